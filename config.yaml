@@ -1,0 +1,121 @@
+# yaml-language-server: $schema=workflow/schemas/config.schema.json
+#
+# Every setting, with its default. A file given to `--config` (storymind) or `--configfile` (snakemake)
+# needs only the settings that it changes. Paths that start with `resources/` are bundled with
+# storymind; other paths are relative to the working folder.
+
+# Files, folders, or `corpus:NAME` for one of the corpora below.
+input: [resources/sample/stories.csv]
+# Where the final tables, the report and a trained model are put.
+output: results/latest
+# The model that is applied, or that training starts from.
+model: resources/model
+# `train` fits a model to the input's labels and applies it; `evaluate` and `analyze` apply `model`.
+# Only `analyze` accepts an input without labels.
+mode: train
+# Pieces that the input is cut into, each a job of its own. `auto`: one for every 20 MB of input.
+shards: auto
+# `auto` takes CUDA when there is one.
+device: auto
+# The encoder's arithmetic. `auto` takes bfloat16 where the processor has it, and float32 elsewhere.
+precision: auto
+
+# A corpus with no `path` is downloaded from its `url` into the user's cache folder.
+corpora:
+  storycommonsense:
+    path: null
+    url: https://uwnlp.github.io/storycommonsense/data/storycommonsense_data.zip
+    sha256: null
+  rocstories:
+    path: null
+    # The authors send the address on request: https://cs.rochester.edu/nlp/rocstories
+    url: null
+    sha256: null
+
+ingest:
+  # For a table of texts, when the columns cannot be told by their names.
+  text_column: null
+  id_column: null
+  # The label sets that training uses.
+  labels: resources/labels.yaml
+  # Train on these columns only. A column that `labels` lacks gets the labels found in it.
+  label_columns: []
+  # In the StoryCommonsense archive, the rating of an emotion that a rater did not select:
+  # 0 in the code of Lee et al., 1 in the corpus's README. A mean of 2 makes the emotion active.
+  unselected_emotion_rating: 0
+
+annotate:
+  # CoreNLP's coreference algorithm: fastneural, statistical or neural.
+  coreference: fastneural
+  # Long text is annotated in windows of about this many tokens: coreference is quadratic in length.
+  window_tokens: 400
+  # A longer sentence is cut into pieces, unless the input gave the sentences.
+  max_sentence_tokens: 120
+  java_heap_mb: 3500
+
+graph:
+  # A file of discourse relations and their connectives, like resources/connectives.yaml.
+  # `model` takes those that `model` was trained with.
+  connectives: model
+  # Titles, and nouns for people and animals.
+  people: resources/people.yaml
+  # Relations to leave out of the graph, such as [CNEXT].
+  without_relations: []
+
+encoder:
+  # A Hugging Face name or a folder. A model keeps the encoder that it was trained with.
+  name: FacebookAI/roberta-base
+  revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+  # Tokens in one pass. Longer stories are read in overlapping windows.
+  window_tokens: 192
+  # Token vectors are the mean of this many top layers.
+  pooled_layers: 4
+  # LoRA: its rank, how many top layers get it, and a pattern for the names of their matrices.
+  adapter_rank: 8
+  adapter_layers: 8
+  adapter_modules: query|value|intermediate\.dense
+
+network:
+  hidden: 256
+  # R-GCN layers; 0 ignores the graph's edges.
+  graph_layers: 2
+  # The relations' matrices are mixtures of this many.
+  bases: 4
+  dropout: 0.1
+
+# Joint training of the encoder's adapter, the R-GCN and the heads.
+tune:
+  # `model` starts from the weights of `model` where they fit the settings above; `scratch` never does.
+  start: model
+  # With 0 the encoder stays as it starts.
+  epochs: 3
+  learning_rate: 2.0e-4
+  batch_size: 8
+  # Stop after this many epochs with no better validation score.
+  patience: 2
+  seed: 0
+
+# Further training of the R-GCN and the heads on the cached node vectors.
+train:
+  epochs: 20
+  learning_rate: 1.0e-4
+  batch_size: 32
+  patience: 3
+  seed: 0
+
+infer:
+  # `auto` takes Gurobi wherever its licence admits the problem, and HiGHS elsewhere.
+  solver: auto
+  rules: resources/rules.txt
+  # Optional rules of that file to put in force, and other rules of it to suspend.
+  enable: []
+  disable: []
+  # How much the learnt transitions between a character's states count; 0 turns them off.
+  transition_weight: 0.5
+  # `tuned` is each task's threshold from validation; a number sets all of them.
+  threshold: tuned
+  # For one integer program. Past it, the best labelling found is used, and the report says so.
+  time_limit_seconds: 30
+
+report:
+  title: storymind report

@@ -1,0 +1,21 @@
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - charset-normalizer>=3.4,<4
+      - numpy>=2,<3
+      - peft>=0.22,<0.23
+      - platformdirs>=4,<5
+      - pyarrow>=21,<28
+      - pydantic>=2.11,<3
+      - pyyaml>=6,<7
+      - safetensors>=0.6,<1
+      - scikit-learn>=1.8,<2
+      - scipy>=1.15,<2
+      - torch>=2.9,<2.15
+      - torch-geometric>=2.7,<3
+      - tqdm>=4.66,<5
+      - transformers>=5.27,<6

@@ -1,0 +1,82 @@
+# What marks a word as a person, a group or an animal. Nouns are lower case and singular.
+titles:
+  he: [mr, mister, sir, lord, master, king, prince, duke, earl, baron, count, uncle, father, brother,
+       grandpa, monsieur, herr, senor, admiral, captain, colonel, major, general, squire]
+  she: [mrs, ms, miss, lady, dame, madam, madame, mademoiselle, queen, princess, duchess, countess,
+        baroness, aunt, auntie, mother, sister, grandma, granny, frau, senora, widow]
+  any: [dr, doctor, prof, professor, judge, rev, reverend, officer, detective, inspector, sergeant,
+        lieutenant, coach, nurse, president, senator, mayor, principal, cousin, mx]
+
+nouns:
+  he: [man, boy, guy, gentleman, lad, fellow, father, dad, daddy, papa, pa, son, brother, husband, uncle,
+       nephew, grandfather, grandpa, grandad, granddad, grandson, stepfather, stepdad, stepson,
+       stepbrother, father-in-law, brother-in-law, son-in-law, boyfriend, ex-boyfriend, ex-husband,
+       fiance, fiancé, groom, bridegroom, widower, bachelor, king, prince, duke, earl, lord, emperor,
+       knight, master, monk, priest, waiter, salesman, policeman, fireman, mailman, postman, fisherman,
+       businessman, repairman, handyman, doorman, footman, coachman, horseman, workman, clergyman,
+       gunman, landlord, butler, wizard, hero, dude, schoolboy, schoolmaster, squire, knave]
+  she: [woman, girl, lady, gal, lass, mother, mom, mommy, mum, mummy, mama, mamma, momma, ma, daughter,
+        sister, wife, aunt, auntie, niece, grandmother, grandma, granny, nana, granddaughter,
+        stepmother, stepmom, stepdaughter, stepsister, mother-in-law, sister-in-law, daughter-in-law,
+        girlfriend, ex-girlfriend, ex-wife, fiancee, fiancée, bride, bridesmaid, widow, queen, princess,
+        duchess, countess, empress, mistress, nun, waitress, actress, hostess, saleswoman, policewoman,
+        landlady, maid, maiden, housemaid, housekeeper, governess, nanny, witch, heroine, schoolgirl,
+        midwife, ballerina]
+  any: [person, child, kid, baby, infant, toddler, teen, teenager, adult, parent, grandparent,
+        grandchild, grandkid, sibling, twin, cousin, relative, spouse, partner, lover, ex, friend, buddy,
+        pal, companion, acquaintance, neighbor, neighbour, roommate, classmate, teammate, coworker,
+        co-worker, colleague, stranger, visitor, guest, host, enemy, rival, opponent, competitor, bully,
+        someone, somebody, boss, manager, supervisor, owner, employer, employee, worker, assistant,
+        secretary, clerk, cashier, customer, client, shopper, buyer, seller, vendor, dealer, merchant,
+        shopkeeper, grocer, teacher, professor, instructor, tutor, principal, student, pupil, coach,
+        trainer, player, athlete, referee, umpire, runner, swimmer, doctor, physician, nurse, surgeon,
+        dentist, vet, veterinarian, therapist, psychiatrist, counselor, pharmacist, patient, paramedic,
+        officer, cop, sheriff, detective, inspector, guard, soldier, sailor, captain, admiral, colonel,
+        sergeant, firefighter, lifeguard, ranger, judge, lawyer, attorney, juror, witness, victim,
+        thief, robber, burglar, criminal, killer, murderer, prisoner, intruder, pirate, spy, driver,
+        passenger, pilot, conductor, attendant, mechanic, plumber, electrician, carpenter, builder,
+        contractor, technician, engineer, scientist, researcher, farmer, gardener, shepherd, hunter,
+        miller, baker, butcher, chef, cook, bartender, barista, barber, hairdresser, stylist, tailor,
+        blacksmith, janitor, servant, porter, messenger, babysitter, sitter, librarian, banker, teller,
+        accountant, agent, realtor, tenant, receptionist, salesperson, interviewer, reporter,
+        journalist, editor, publisher, writer, author, poet, artist, painter, photographer, musician,
+        singer, dancer, actor, director, producer, magician, clown, comedian, president, mayor,
+        governor, senator, politician, leader, chief, minister, pastor, preacher, vicar, rector, curate,
+        bishop, rabbi, imam, tourist, traveler, traveller, guide, volunteer, member, villager, citizen,
+        resident, beggar, orphan, stepparent, caller, operator, representative, keeper, innkeeper,
+        apprentice, ghost, monster, giant, fairy, elf, dwarf, troll, robot, alien]
+  group: [people, everyone, everybody, family, couple, team, crew, crowd, audience, police, staff, band,
+          gang, jury, committee, folk, choir, army, troop]
+  # Characters only where they do something, or are somebody's.
+  animal: [dog, puppy, pup, cat, kitten, kitty, pet, horse, pony, donkey, mule, cow, bull, calf, pig,
+           sheep, lamb, goat, hen, rooster, chicken, duck, goose, bird, parrot, crow, raven, owl, eagle,
+           hawk, pigeon, seagull, sparrow, swan, fish, goldfish, shark, whale, dolphin, seal, otter,
+           turtle, tortoise, frog, toad, snake, lizard, alligator, crocodile, rabbit, bunny, hare, mouse,
+           rat, hamster, squirrel, raccoon, skunk, fox, wolf, coyote, bear, deer, lion, tiger, elephant,
+           monkey, ape, gorilla, bee, wasp, ant, spider, caterpillar, dragon, animal, creature, beast]
+
+# Nouns for the same relative. The first of each list stands for the rest.
+synonyms:
+  - [mother, mom, mommy, mum, mummy, mama, mamma, momma, ma]
+  - [father, dad, daddy, papa, pa]
+  - [grandmother, grandma, granny, nana]
+  - [grandfather, grandpa, grandad, granddad]
+  - [child, kid]
+  - [dog, puppy, pup]
+  - [cat, kitten, kitty]
+  - [officer, cop, policeman]
+
+# "The boy" may be someone who has been named already.
+generic: [man, woman, boy, girl, guy, lady, gentleman, child, fellow]
+
+# The subject of one of these speaks the quotation beside it.
+speech_verbs: [say, ask, reply, answer, cry, exclaim, shout, whisper, add, continue, remark, observe, call,
+               tell, return, repeat, inquire, enquire, mutter, murmur, yell, scream, sigh, think, begin,
+               interrupt, demand, plead, insist, explain, declare, respond, retort, rejoin, pursue, snap,
+               laugh, sob, suggest, agree, admit, announce, beg, growl, roar, urge, resume]
+
+# Capitalised words that name nobody.
+not_names: [monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march,
+            july, september, october, november, december, christmas, halloween, easter, thanksgiving,
+            valentine, god, heaven, lord, oh, ah, o, dear, english, french, today, yesterday, tomorrow,
+            tv, facebook, internet, youtube, sir, madam, mr, mrs, miss]

@@ -1,0 +1,158 @@
+"""Stanford CoreNLP, run inside this process through JPype, so that it opens no socket."""
+
+import functools
+import re
+import threading
+import unicodedata
+from typing import Any
+
+import jpype
+
+from storymind.annotate.install import corenlp_jars, find_jvm
+from storymind.config import Annotate
+from storymind.errors import StorymindError
+from storymind.records import Coreference, Sentence, Token
+
+TOKENIZER = {"tokenize.options": "untokenizable=noneKeep,splitHyphenated=false,splitForwardSlash=false"}
+SPLITTER = TOKENIZER | {"annotators": "tokenize", "ssplit.newlineIsSentenceBreak": "never"}
+PARSER = TOKENIZER | {
+    "annotators": "tokenize,pos,lemma,ner,depparse,coref",
+    "ssplit.eolonly": "true",
+    "ner.model": "edu/stanford/nlp/models/ner/english.all.3class.distsim.crf.ser.gz",
+    "ner.applyFineGrained": "false",
+    "ner.applyNumericClassifiers": "false",
+    "ner.useSUTime": "false",
+}
+# Characters beyond 16 bits, which Java counts twice; marks that join emoji; markup that would hide words.
+AWKWARD = re.compile(r"[\U00010000-\U0010ffff\ud800-\udfff\u200b-\u200f\ufe0f\ufeff\x00-\x1f<>_*\s]")
+
+_loading = threading.Lock()
+
+
+class AnnotationError(Exception):
+    """CoreNLP failed on one story."""
+
+
+def plain(text: str) -> str:
+    """`text` on one line and of the same length, so that Java's offsets are ours."""
+
+    def replacement(match: re.Match[str]) -> str:
+        folded = unicodedata.normalize("NFKC", match[0])
+        return folded if len(folded) == 1 and folded.isalnum() and ord(folded) < 0x10000 else " "
+
+    return AWKWARD.sub(replacement, text)
+
+
+class CoreNLP:
+    def __init__(self, settings: Annotate) -> None:
+        if not jpype.isJVMStarted():
+            options = [f"-Xmx{settings.java_heap_mb}m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xrs"]
+            try:
+                jpype.startJVM(
+                    str(find_jvm()), *options, classpath=corenlp_jars(), convertStrings=True, interrupt=False
+                )
+            except (OSError, RuntimeError) as error:
+                raise StorymindError(
+                    f"Java did not start; CoreNLP needs Java 11 or newer ({error})"
+                ) from error
+        self._out_of_memory = StorymindError(
+            f"CoreNLP ran out of memory; raise annotate.java_heap_mb above {settings.java_heap_mb}"
+        )
+        jpype.JClass("edu.stanford.nlp.util.logging.RedwoodConfiguration").errorLevel().apply()
+        try:
+            self._splitter = self._pipeline(SPLITTER)
+            self._parser = self._pipeline(PARSER | {"coref.algorithm": settings.coreference})
+        except jpype.JClass("java.lang.OutOfMemoryError") as error:
+            raise self._out_of_memory from error
+        self._document = jpype.JClass("edu.stanford.nlp.pipeline.CoreDocument")
+
+    def split(self, paragraph: str) -> list[list[tuple[int, int]]]:
+        """The start and end of each token of each sentence."""
+        return [
+            [(token.beginPosition(), token.endPosition()) for token in sentence.tokens()]
+            for sentence in self._annotated(self._splitter, plain(paragraph)).sentences()
+        ]
+
+    def parse(self, sentences: list[Sentence], first_token: int = 0) -> tuple[list[Token], list[Coreference]]:
+        """Token indices count from `first_token`. A chain's id is the index of its first mention's head."""
+        lines = [plain(sentence.text) for sentence in sentences]
+        document = self._annotated(self._parser, "\n".join(lines))
+        tokens: list[Token] = []
+        bases = []
+        line, line_start = 0, 0
+        for parsed in document.sentences():
+            labels = list(parsed.tokens())
+            # A line without a token gives no sentence, so find each sentence's line by its offset.
+            while labels and labels[0].beginPosition() > line_start + len(lines[line]):
+                line, line_start = line + 1, line_start + len(lines[line]) + 1
+            bases.append(first_token + len(tokens))
+            tokens += self._tokens(parsed, labels, sentences[line], line_start, bases[-1])
+        coreferences = []
+        for chain in document.corefChains().values():
+            spans = [
+                [
+                    bases[mention.sentNum - 1] + index - 1
+                    for index in (mention.startIndex, mention.endIndex - 1, mention.headIndex)
+                ]
+                for mention in chain.getMentionsInTextualOrder()
+            ]
+            coreferences += [Coreference(spans[0][2], *span) for span in spans]
+        return tokens, sorted(coreferences, key=lambda mention: (mention.head, mention.first, mention.last))
+
+    @staticmethod
+    def _tokens(
+        parsed: Any, labels: list[Any], sentence: Sentence, line_start: int, base: int
+    ) -> list[Token]:
+        basic = jpype.JClass(
+            "edu.stanford.nlp.semgraph.SemanticGraphCoreAnnotations$BasicDependenciesAnnotation"
+        )
+        heads = {
+            edge.getDependent().index(): (base + edge.getGovernor().index() - 1, str(edge.getRelation()))
+            for edge in parsed.coreMap().get(basic.class_).edgeIterable()
+        }
+        tokens = []
+        for position, label in enumerate(labels, 1):
+            start, end = (
+                sentence.start - line_start + at for at in (label.beginPosition(), label.endPosition())
+            )
+            head, relation = heads.get(position, (-1, "root"))
+            tokens.append(
+                Token(
+                    sentence.number,
+                    start,
+                    end,
+                    label.word(),
+                    label.lemma(),
+                    label.tag(),
+                    label.ner() or "O",
+                    head,
+                    relation,
+                )
+            )
+        return tokens
+
+    def _annotated(self, pipeline: Any, text: str) -> Any:
+        document = self._document(text)
+        try:
+            pipeline.annotate(document)
+        except jpype.JClass("java.lang.OutOfMemoryError") as error:
+            raise self._out_of_memory from error
+        except jpype.JException as error:
+            raise AnnotationError(type(error).__name__) from error
+        return document
+
+    @staticmethod
+    def _pipeline(properties: dict[str, str]) -> Any:
+        java = jpype.JClass("java.util.Properties")()
+        for key, value in properties.items():
+            java.setProperty(key, value)
+        return jpype.JClass("edu.stanford.nlp.pipeline.StanfordCoreNLP")(java)
+
+
+_loaded = functools.cache(CoreNLP)
+
+
+def load_corenlp(settings: Annotate) -> CoreNLP:
+    """Loads once a process, and only when a story needs it."""
+    with _loading:
+        return _loaded(settings)

@@ -1,0 +1,101 @@
+"""Cuts free text into chapters, paragraphs and sentences. Every word but a heading's is in a sentence."""
+
+import itertools
+import math
+import re
+from collections.abc import Callable, Iterator
+
+from storymind.records import Sentence
+
+Span = tuple[int, int]
+
+NUMBER = (
+    r"(?:\d+|[ivxlc]+|(?:the )?(?:(?:twenty|thirty|forty|fifty|sixty)[- ]?)?"
+    r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|first|second|third|\w+th|last)"
+    r"|twenty|thirty|forty|fifty|sixty)"
+)
+HEADING = re.compile(
+    rf"^[^\S\n]*(?:#{{1,6}} [^\n]{{1,100}}"
+    rf"|(?i:chapter|book|part|volume) (?i:{NUMBER})\b"
+    r"(?:[.:]?|(?:[.:]| ?[-–—]) ?[^\n]{0,80}| [^a-z\n]{1,80})"
+    r"|(?i:prologue|epilogue|preface)\.?)[^\S\n]*$",
+    re.MULTILINE,
+)
+PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
+CLAUSE_MARKS = {";", ":", "--", "—"}
+JOINING_WORDS = {"and", "but", "so", "then", "for", "yet"}
+
+
+def split_sentences(text: str, split: Callable[[str], list[list[Span]]], max_tokens: int) -> list[Sentence]:
+    """`split` gives the token spans of each sentence of a paragraph."""
+    sentences: list[Sentence] = []
+    paragraphs = itertools.count(1)
+    for chapter, (start, end) in enumerate(_chapters(text), 1):
+        for match in PARAGRAPH.finditer(text, start, end):
+            paragraph = next(paragraphs)
+            for first, last in _sentence_spans(match[0], split, max_tokens):
+                first, last = match.start() + first, match.start() + last
+                sentences.append(
+                    Sentence(len(sentences) + 1, first, last, chapter, paragraph, text[first:last])
+                )
+    return sentences
+
+
+def _chapters(text: str) -> Iterator[Span]:
+    # A line in the middle of a wrapped paragraph is no heading, however it begins.
+    headings = [
+        match
+        for match in HEADING.finditer(text)
+        if re.search(
+            r"(?:\A\s*|\n[^\S\n]*\n|[.!?\"”’']\s*\n)\Z", text[max(match.start() - 80, 0) : match.start()]
+        )
+        and not match[0].strip()[0].islower()
+    ]
+    edges = [0, *(edge for match in headings for edge in match.span()), len(text)]
+    for start, end in zip(edges[::2], edges[1::2], strict=True):
+        if text[start:end].strip():
+            yield start, end
+
+
+def _sentence_spans(
+    paragraph: str, split: Callable[[str], list[list[Span]]], max_tokens: int
+) -> Iterator[Span]:
+    """Sentences run up to the next one's start, so that nothing between the tokens is lost."""
+    pieces = [piece for tokens in split(paragraph) for piece in _pieces(paragraph, tokens, max_tokens)]
+    starts = [0]
+    for before, piece in itertools.pairwise(pieces):
+        gap = paragraph[before[-1][1] : piece[0][0]]
+        start = piece[0][0] - len(gap.split(" ")[-1] if " " in gap else "")
+        has_words = any(map(str.isalnum, paragraph[piece[0][0] : piece[-1][1]]))
+        if has_words and not _continues_speech(paragraph, before, piece):
+            starts.append(start)
+    for start, end in itertools.pairwise([*starts, len(paragraph)]):
+        text = paragraph[start:end]
+        yield start + len(text) - len(text.lstrip()), start + len(text.rstrip())
+
+
+def _continues_speech(paragraph: str, before: list[Span], piece: list[Span]) -> bool:
+    """As in `"Stop!" she said`, which CoreNLP takes for two sentences."""
+    ending = paragraph[max(before[-1][1] - 2, 0) : before[-1][1]]
+    return bool(re.fullmatch(r"[!?][\"”’']", ending)) and paragraph[piece[0][0]].islower()
+
+
+def _pieces(paragraph: str, tokens: list[Span], max_tokens: int) -> Iterator[list[Span]]:
+    """An overlong sentence, cut at the strongest breaks into pieces of at most half the limit."""
+
+    def strength(cut: int) -> int:
+        before, after = (paragraph[slice(*tokens[index])].lower() for index in (cut - 1, cut))
+        return (
+            4 * (before in CLAUSE_MARKS)
+            + 2 * (before == ",")
+            + (after in JOINING_WORDS)
+            - 8 * (not after[:1].isalnum())
+        )
+
+    start, size = 0, max_tokens // 2 if len(tokens) > max_tokens else max_tokens
+    while len(tokens) - start > size:
+        last = min(start + size, len(tokens) - math.ceil(size / 4))
+        cut = max(range(last, start + size // 3, -1), key=strength)
+        yield tokens[start:cut]
+        start = cut
+    yield tokens[start:]

@@ -1,0 +1,62 @@
+"""Finds what would make a run fail before any long work starts, and says it in one line."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from storymind.annotate.install import find_jvm
+from storymind.dag.plan import Plan
+from storymind.errors import StorymindError
+from storymind.graph.people import load_people
+from storymind.labels import LabelSets
+from storymind.report.publish import check_nothing_is_lost
+from storymind.setup import FAILURES, Setup
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except (StorymindError, OSError) as error:
+        sys.exit(f"storymind: {error}")
+
+
+def check_before_work(plan: Plan) -> None:
+    # Imported here, as only a run with work to do needs the solvers and readers.
+    from storymind.infer.stage import check_rules
+
+    config, setup = plan.config, plan.setup
+    FAILURES.unlink(missing_ok=True)
+    check_nothing_is_lost(Path(config.output), setup.trains)
+    if not all(Path(plan.folder("annotate"), shard).exists() for shard in plan.shards):
+        find_jvm()
+    load_people(config.graph.people)
+    labels: LabelSets = {task: known for task, known in setup.expected_labels.items() if known}
+    if all(path.exists() for path in plan.downloads.values()) and not Path(plan.folder("report")).exists():
+        labels = _check_input(setup) or labels
+    check_rules(config.infer, labels)
+
+
+def _check_input(setup: Setup) -> LabelSets | None:
+    """Reads the input through. Gives the label sets that training would find in it."""
+    from storymind.ingest.stories import read_stories
+    from storymind.train.examples import Splits, label_sets_of
+
+    stories = read_stories(setup.sources, setup.config.ingest, setup.expected_labels)
+    labelled = [story for story in stories if any(state.coded for state in story.states)]
+    if setup.config.mode != "analyze" and not labelled:
+        raise StorymindError(
+            f"the input has no labels ({', '.join(setup.expected_labels)}) to {setup.config.mode} on; "
+            "to apply a model to it, use `storymind analyze` or set mode to analyze"
+        )
+    if not setup.trains:
+        return None
+    Splits(labelled)
+    return label_sets_of(labelled, setup.expected_labels)
+
+
+def report_failures() -> None:
+    if FAILURES.exists():
+        for message in dict.fromkeys(FAILURES.read_text(encoding="utf-8").splitlines()):
+            print(f"storymind: {message}", file=sys.stderr)

@@ -1,0 +1,137 @@
+"""Where each stage's results go: `results/<stage>/<fingerprint>/`.
+
+A fingerprint covers the stage's settings, its code, the files that it reads and the fingerprints
+upstream of it. Planning must stay quick and import no torch, as every cluster job repeats it.
+"""
+
+import math
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from storymind.annotate.install import CORENLP, installed_jars
+from storymind.config import load_config
+from storymind.dag.identity import FileDigests, code_digest
+from storymind.errors import StorymindError
+from storymind.files import PACKAGE, ROOT, digest, locate
+from storymind.model.manifest import ADAPTER
+from storymind.report.publish import ALWAYS_PUBLISHED
+from storymind.setup import RESULTS, Setup
+
+BYTES_PER_SHARD = 20_000_000
+LIBRARIES = ("storymind", "snakemake", "torch", "transformers", "torch-geometric", "gurobipy", "scipy")
+
+
+class Plan:
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self.config = load_config(settings)
+        self.setup = Setup(self.config)
+        self._digests = FileDigests(RESULTS / "cache" / "digests.json")
+        self._recipes: dict[str, str] = {}
+        self._fingerprints: dict[str, str] = {}
+
+        sources = self.setup.sources
+        self.downloads = {source.corpus: source.path for source in sources if source.corpus}
+        local = [source.path for source in sources if not source.corpus]
+        hashes = dict(zip(local, self._digests.of(local), strict=True))
+        self._inputs = [
+            {
+                "name": s.name,
+                "in_folder": s.in_folder,
+                "sha256": hashes.get(s.path),
+                "url": self.config.corpora[s.corpus].url if s.corpus else None,
+            }
+            for s in sources
+        ]
+        size = sum(path.stat().st_size for path in local)
+        count = (
+            max(math.ceil(size / BYTES_PER_SHARD), 1) if self.config.shards == "auto" else self.config.shards
+        )
+        self.shards = [f"{shard:04d}" for shard in range(count)]
+        self.published = [str(Path(self.config.output, name)) for name in ALWAYS_PUBLISHED]
+        self._add_stages()
+
+    def folder(self, stage: str) -> str:
+        return str(RESULTS / stage / self._fingerprints[stage])
+
+    def cache(self, stage: str) -> str:
+        """Depends on nothing upstream: its keys hold all that a story's result is made from."""
+        return str(RESULTS / "cache" / stage / self._recipes[stage])
+
+    def record(self) -> dict[str, Any]:
+        """What `run.json` says of the run before it starts."""
+        sample = ROOT / "resources" / "sample"
+        return {
+            "versions": {name: version(name) for name in LIBRARIES} | {"corenlp": self._corenlp()},
+            "settings": self.config.model_dump(mode="json"),
+            "inputs": self._inputs,
+            "input_is_sample": all(source.path.is_relative_to(sample) for source in self.setup.sources),
+            "fingerprints": {
+                stage: value for stage, value in self._fingerprints.items() if stage != "publish"
+            },
+        }
+
+    def _add_stages(self) -> None:
+        config, setup = self.config, self.setup
+        runtime = [config.device, config.precision]
+        reading = config.ingest.model_dump(exclude={"labels", "label_columns"})
+        self._add("ingest", [], reading, list(setup.expected_labels.items()), self._inputs, self.shards)
+        self._add(
+            "annotate", ["ingest"], config.annotate.model_dump(exclude={"java_heap_mb"}), self._corenlp()
+        )
+        self._add("graph", ["annotate"], self._file(config.graph.people), setup.relations.model_dump())
+        start = self._folder(setup.start) if setup.trains and setup.start else None
+        self._add(
+            "tune",
+            ["graph"],
+            config.encoder,
+            self._folder(locate(config.encoder.name)),
+            config.network,
+            config.tune,
+            start,
+            runtime,
+        )
+        if setup.trains:
+            self._add("embed", ["tune"], runtime)
+        else:
+            self._add(
+                "embed",
+                ["graph"],
+                runtime,
+                own=[setup.manifest.architecture.encoder, self._digests.of([setup.model / ADAPTER])],
+            )
+        self._add("train", ["embed"], config.train)
+        self._add(
+            "predict",
+            ["train"] if setup.trains else ["embed"],
+            None if setup.trains else self._folder(setup.model),
+        )
+        self._add(
+            "infer", ["predict"], config.infer.model_dump(exclude={"rules"}), self._file(config.infer.rules)
+        )
+        self._add("evaluate", ["infer"])
+        self._add("report", ["evaluate"], config.report, self._folder(PACKAGE / "report" / "templates"))
+        self._add("publish", ["report"], config.output)
+
+    def _add(self, stage: str, upstream: list[str], *settings: Any, own: Any = None) -> None:
+        """`own` is what the stage's cache already has in its keys."""
+        self._recipes[stage] = digest([code_digest(stage), settings])[:12]
+        self._fingerprints[stage] = digest(
+            [self._recipes[stage], own, [self._fingerprints[name] for name in upstream]]
+        )[:12]
+
+    def _file(self, setting: str) -> str:
+        if not (path := locate(setting)).is_file():
+            raise StorymindError(f"no such file: {path}")
+        return self._digests.of([path])[0]
+
+    def _folder(self, folder: Path) -> list[str]:
+        return self._digests.of(
+            sorted(path for path in folder.glob("*") if path.is_file() and path.name[0] != ".")
+        )
+
+    @staticmethod
+    def _corenlp() -> str:
+        jars = installed_jars()
+        return " ".join(jar.name for jar in jars if "corenlp" in jar.name) if jars else CORENLP[2]

@@ -1,0 +1,77 @@
+"""Where storymind's own files are, and how it writes and identifies files."""
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+import yaml
+from pydantic import TypeAdapter, ValidationError
+
+from storymind.errors import StorymindError
+
+T = TypeVar("T")
+
+PACKAGE = Path(__file__).resolve().parent
+IS_CHECKOUT = PACKAGE.parent.name == "workflow"
+ROOT = PACKAGE.parents[1] if IS_CHECKOUT else PACKAGE / "_bundle"
+
+
+def locate(path: str) -> Path:
+    """A path from the config: `resources/...` is bundled, the rest is relative to the working folder."""
+    return ROOT / path if path.startswith("resources/") else Path(path).expanduser().absolute()
+
+
+def download_folder() -> Path:
+    """The user's cache. It holds downloads only, never anything derived from a story."""
+    return Path(os.environ.get("STORYMIND_CACHE") or platformdirs.user_cache_dir("storymind"))
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yields a scratch path, which becomes the file or folder `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
+    try:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            shutil.rmtree(path)
+        scratch.replace(path)
+    finally:
+        if scratch.is_dir():
+            shutil.rmtree(scratch)
+        scratch.unlink(missing_ok=True)
+
+
+def write_json(path: Path, value: Any) -> None:
+    with atomic(path) as scratch:
+        scratch.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+
+
+def read_yaml(path: Path, shape: type[T]) -> T:
+    """A YAML file that users may edit, checked against `shape`."""
+    try:
+        return TypeAdapter(shape).validate_python(yaml.safe_load(path.read_bytes()) or {})
+    except OSError as error:
+        raise StorymindError(f"cannot read {path}: {error.strerror}") from error
+    except yaml.YAMLError as error:
+        raise StorymindError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"])) or "the top level"
+        raise StorymindError(f"{path}: {where}: {first['msg']}") from error
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,1 @@
+"""Stage 3: the entity-based narrative graph of each story."""

@@ -1,0 +1,115 @@
+"""Names the characters that were found, or ties them to the cast that the input gave."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from storymind.graph.cast import Entity
+from storymind.graph.mentions import Phrase
+from storymind.graph.syntax import Parse
+from storymind.records import Character
+
+NARRATOR = "Narrator"
+NARRATOR_WORDS = {"i", "me", "myself", "narrator"}
+FILLER = {"the", "a", "an", "my", "his", "her", "their", "our", "s"}
+PRONOUN_SETS = {"he": "he/him", "she": "she/her", "they": "they/them", "it": "it/its", "i": "I/me"}
+
+Cast = list[tuple[Character, list[Phrase]]]
+
+
+def name_words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.lower())) - FILLER
+
+
+def proper_words(given_names: Iterable[str]) -> set[str]:
+    """The last word of each given name, which the text may use in a way that our lists do not know."""
+    return (
+        {words[-1] for name in given_names if (words := re.findall(r"\w+", name.lower()))}
+        - NARRATOR_WORDS
+        - FILLER
+    )
+
+
+def found_cast(entities: list[Entity], parse: Parse) -> Cast:
+    cast = []
+    uses: Counter[str] = Counter()
+    for number, entity in enumerate(entities, 1):
+        name = _name(entity, parse)
+        uses[name.casefold()] += 1
+        if uses[name.casefold()] > 1:
+            name = f"{name} ({uses[name.casefold()]})"
+        cast.append(_member(number, name, entity.is_narrator, entity.phrases, parse))
+    return cast
+
+
+def given_cast(names: list[str], entities: list[Entity], parse: Parse) -> Cast:
+    """Each entity's mentions go to the given character who shares most words with it."""
+    phrases: dict[str, dict[int, Phrase]] = {name: {} for name in names}
+    words = {name: name_words(name) for name in names}
+    narrators = [name for name in names if words[name] and words[name] <= NARRATOR_WORDS]
+    for entity in entities:
+        forms = [name_words(alias) for alias in _aliases(entity.phrases, parse)]
+        overlap = {
+            name: max(
+                (len(form & words[name]) / len(form | words[name]) for form in forms if form), default=0
+            )
+            for name in names
+        }
+        for name in (
+            narrators[:1]
+            if entity.is_narrator
+            else sorted(filter(overlap.__getitem__, names), key=overlap.__getitem__)[-1:]
+        ):
+            phrases[name] |= {phrase.head: phrase for phrase in entity.phrases}
+    return [
+        _member(
+            number, name, name in narrators, [phrases[name][head] for head in sorted(phrases[name])], parse
+        )
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _member(
+    number: int, name: str, is_narrator: bool, phrases: list[Phrase], parse: Parse
+) -> tuple[Character, list[Phrase]]:
+    used = Counter(phrase.key[0] for phrase in phrases if phrase.kind == "pronoun")
+    # "They" and the "I" of dialogue say little about a character who is also "he" or "she".
+    order = ["i"] if is_narrator else [*sorted(("he", "she"), key=used.__getitem__, reverse=True), "it"]
+    if any(phrase.plural for phrase in phrases[:1]):
+        order = ["they"]
+    pronouns = next((PRONOUN_SETS[form] for form in order if used[form]), "")
+    aliases = [alias for alias in _aliases(phrases, parse) if alias.casefold() != name.casefold()]
+    return Character(number, name, aliases, is_narrator, pronouns), phrases
+
+
+def _aliases(phrases: list[Phrase], parse: Parse) -> list[str]:
+    """Names before descriptions, and the most used first."""
+    return [
+        text
+        for kind in ("name", "noun")
+        for text, _ in Counter(
+            parse.text(phrase.first, phrase.last) for phrase in phrases if phrase.kind == kind
+        ).most_common(10)
+    ]
+
+
+def _name(entity: Entity, parse: Parse) -> str:
+    if entity.is_narrator:
+        return NARRATOR
+    names = Counter(
+        parse.text(phrase.first, phrase.last) for phrase in entity.phrases if phrase.kind == "name"
+    )
+    if names:
+        usual = [name for name, count in names.items() if 5 * count >= max(names.values())]
+        return max(usual, key=lambda name: (len(name.split()), names[name]))
+    noun = next((phrase for phrase in entity.phrases if phrase.kind == "noun"), None)
+    if noun is None:
+        return entity.gender.title()
+    first = min(
+        [noun.head, *(index for index in parse.children(noun.head, "compound") if index == noun.head - 1)]
+    )
+    text = parse.text(first, noun.last)
+    if entity.owner and (entity.owner.is_narrator or entity.owner.is_named):
+        whose = "My" if entity.owner.is_narrator else f"{_name(entity.owner, parse)}'s"
+        return f"{whose} {text.lower()}"
+    return text[0].upper() + text[1:]

@@ -1,0 +1,1 @@
+"""MAP inference over the heads' scores, as an integer program."""

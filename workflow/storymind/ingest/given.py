@@ -1,0 +1,42 @@
+"""Stories whose sentences, and perhaps characters and labels, come with the input."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from storymind.errors import StorymindError, suggest
+from storymind.labels import normal
+from storymind.records import GivenSentence, Story
+
+# The tasks to read, each with its labels, or with None where any label is allowed.
+ExpectedLabels = Mapping[str, list[str] | None]
+
+NO_LABEL = {"", "none", "na", "n/a", "-"}
+SPELLINGS = {"indep": "independence", "tranquility": "safety", "honour": "honor"}
+
+
+def story_of_sentences(story_id: str, sentences: Mapping[int, str]) -> Story:
+    """The story's text is its sentences, joined by single spaces."""
+    ordered = [(number, text) for number, text in sorted(sentences.items()) if text]
+    spans, start = [], 0
+    for number, text in ordered:
+        spans.append(GivenSentence(number, start, start + len(text)))
+        start += len(text) + 1
+    return Story(story_id, " ".join(text for _, text in ordered), sentences=spans)
+
+
+def checked_labels(task: str, written: Iterable[str], known: list[str] | None, where: str) -> list[str]:
+    """The labels as `task:label`, each once."""
+    labels = []
+    for label in map(normal, written):
+        if known is not None and label not in known:
+            label = SPELLINGS.get(label, label)
+        if label in NO_LABEL and label not in (known or []):
+            continue
+        if known is not None and label not in known:
+            raise StorymindError(f"{where}: unknown {task} label '{label}'; {suggest(label, known)}")
+        labels.append(f"{task}:{label}")
+    return list(dict.fromkeys(labels))
+
+
+def split_cell(cell: str) -> list[str]:
+    return re.split(r"[|,;\n]", cell) if normal(cell) not in NO_LABEL else []

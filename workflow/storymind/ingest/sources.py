@@ -1,0 +1,71 @@
+"""Which files an input stands for. Nothing here reads them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+
+from storymind.config import Corpus
+from storymind.errors import StorymindError, suggest
+from storymind.files import digest, download_folder, locate
+
+CORPUS_PREFIX = "corpus:"
+MAX_FILE_BYTES = 2_000_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    name: str  # within its folder, with the suffix
+    in_folder: bool = False
+    corpus: str | None = None  # set where the file comes from a download
+
+
+def find_sources(
+    inputs: Iterable[str], corpora: Mapping[str, Corpus], outputs: Iterable[Path] = ()
+) -> list[Source]:
+    """`outputs` are folders of results, which are no stories even if they lie within an input folder."""
+    sources = []
+    for given in inputs:
+        if given.startswith(CORPUS_PREFIX):
+            name = given.removeprefix(CORPUS_PREFIX)
+            if name not in corpora:
+                raise StorymindError(f"unknown corpus '{name}'; {suggest(name, corpora)}")
+            if (own_copy := corpora[name].path) is None:
+                path = download_path(name, corpora[name])
+                sources.append(Source(path, path.name, corpus=name))
+                continue
+            given = own_copy
+        sources += _local_sources(locate(given), [folder.resolve() for folder in outputs])
+    return sources
+
+
+def download_path(name: str, corpus: Corpus) -> Path:
+    if corpus.url is None:
+        raise StorymindError(f"the corpus '{name}' has no public address; set corpora.{name}.path or .url")
+    file_name = PurePosixPath(urlsplit(corpus.url).path).name or name
+    return download_folder() / "corpora" / f"{name}-{digest([corpus.url, corpus.sha256])[:12]}" / file_name
+
+
+def _local_sources(path: Path, outputs: list[Path]) -> list[Source]:
+    if path.is_dir():
+        inner = [folder for folder in outputs if folder.is_relative_to(path.resolve())]
+        if path.resolve() in inner:
+            raise StorymindError(f"{path} is both the input and the output; choose another output folder")
+        sources = [
+            Source(file, file.relative_to(path).as_posix(), in_folder=True)
+            for file in sorted(path.rglob("*"))
+            if file.is_file()
+            and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+            and not any(file.resolve().is_relative_to(folder) for folder in inner)
+        ]
+        if not sources:
+            raise StorymindError(f"the folder {path} has no files")
+    elif path.is_file():
+        sources = [Source(path, path.name)]
+    else:
+        raise StorymindError(f"no such file or folder: {path}")
+    for source in sources:
+        if source.path.stat().st_size > MAX_FILE_BYTES:
+            raise StorymindError(f"{source.path} is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
+    return sources

@@ -1,0 +1,83 @@
+"""Every kind of input as stories, in reading order."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import PurePosixPath
+
+from storymind.config import Ingest
+from storymind.errors import StorymindError
+from storymind.ingest import states
+from storymind.ingest.archive import read_archive
+from storymind.ingest.given import ExpectedLabels
+from storymind.ingest.rows import TEXT_KEYS, read_rocstories, read_texts
+from storymind.ingest.sources import Source
+from storymind.ingest.table import TABLE_SUFFIXES, Table, column_key, is_tabbed_table, read_table
+from storymind.ingest.text import read_text
+from storymind.records import Story
+
+TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
+ARCHIVE_SUFFIXES = {".zip", ".json"}
+MAX_STORY_CHARACTERS = 15_000_000
+STATES_KEYS = {column_key(column) for column in states.COLUMNS}
+
+
+def read_stories(sources: Iterable[Source], settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
+    return checked(story for source in sources for story in _read_source(source, settings, expected))
+
+
+def checked(stories: Iterable[Story]) -> Iterator[Story]:
+    ids: Counter[str] = Counter()
+    for story in stories:
+        if len(story.text) > MAX_STORY_CHARACTERS:
+            raise StorymindError(
+                f"story '{story.story_id}' is over the limit of {MAX_STORY_CHARACTERS:,} characters; split it"
+            )
+        ids[story.story_id] += 1
+        yield story
+    if not ids:
+        raise StorymindError("the input holds no stories")
+    if repeated := [f"'{story_id}'" for story_id, count in ids.items() if count > 1]:
+        more = f" and {len(repeated) - 10} more" if len(repeated) > 10 else ""
+        raise StorymindError(
+            f"each story needs its own id, but these repeat: {', '.join(repeated[:10])}{more}"
+        )
+
+
+def stories_of_table(table: Table, settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
+    if settings.text_column:
+        return read_texts(table, settings.text_column, settings.id_column)
+    if table.has("sentence1"):
+        return read_rocstories(table, settings.id_column)
+    if table.has("sentence", "character") or len(STATES_KEYS & set(table.names)) >= 3:
+        if missing := [column for column in states.COLUMNS if not table.has(column)]:
+            raise StorymindError(f"{table.path} looks like a states table, but has no column '{missing[0]}'")
+        return states.read_states(table, expected)
+    return read_texts(table, None, settings.id_column)
+
+
+def _read_source(source: Source, settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
+    def is_header(keys: set[str]) -> bool:
+        if settings.text_column:
+            return column_key(settings.text_column) in keys
+        return "sentence1" in keys or len(keys & STATES_KEYS) >= 2 or bool(keys & TEXT_KEYS)
+
+    path, name = source.path, PurePosixPath(source.name)
+    suffix = name.suffix.lower()
+    try:
+        if source.in_folder and suffix not in TEXT_SUFFIXES:
+            yield Story(
+                source.name, "", skipped="not a text file; only .txt and .md files are read from a folder"
+            )
+        elif suffix in ARCHIVE_SUFFIXES:
+            yield from read_archive(path, expected, settings.unselected_emotion_rating)
+        elif suffix in TABLE_SUFFIXES or (
+            suffix in TEXT_SUFFIXES and not source.in_folder and is_tabbed_table(path, is_header)
+        ):
+            yield from stories_of_table(read_table(path, is_header), settings, expected)
+        elif suffix in TEXT_SUFFIXES:
+            yield Story(str(name.with_suffix("")), read_text(path))
+        else:
+            known = ", ".join(sorted(TEXT_SUFFIXES - {""} | TABLE_SUFFIXES))
+            raise StorymindError(f"{path}: cannot read {suffix} files; save it as one of {known}")
+    except OSError as error:
+        raise StorymindError(f"cannot read {path}: {error.strerror or error}") from error

@@ -1,0 +1,22 @@
+"""Plain text files."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from storymind.errors import StorymindError
+
+# English is saved in these. Left to choose among all code pages, the detector misreads short files.
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+
+
+def read_text(path: Path) -> str:
+    """The file's text, with every line ending as a line feed."""
+    match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1).best()
+    if match is None or "\0" in str(match):
+        raise StorymindError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    return unix_newlines(str(match))
+
+
+def unix_newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")

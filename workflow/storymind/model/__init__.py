@@ -1,0 +1,1 @@
+"""The node encoder, the graph network, and the files that a trained model is kept in."""

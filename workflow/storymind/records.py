@@ -1,0 +1,166 @@
+"""What the stages hand to one another. These classes are the schemas of the Parquet tables.
+
+Each stage gives one record for each story, in the order of the input. A record's plain fields are a
+row of `stories.parquet`; each of its lists of rows is a table of its own (see `storage`).
+Offsets count characters of `Story.text`, and ends are exclusive.
+"""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+# One row for each node of the story's graph, as a two-dimensional numpy array.
+Matrix = Annotated[Any, "matrix"]
+
+
+@dataclass(slots=True)
+class GivenSentence:
+    number: int
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class GivenState:
+    """A character who appears in a sentence. `labels` are `task:label`, for the tasks in `coded`."""
+
+    sentence_number: int
+    character: str
+    coded: list[str] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Column:
+    name: str
+    value: str
+
+
+@dataclass(slots=True)
+class Story:
+    story_id: str
+    text: str
+    skipped: str = ""
+    split: str = ""
+    cast_is_given: bool = False
+    sentences: list[GivenSentence] = field(default_factory=list)
+    states: list[GivenState] = field(default_factory=list)
+    columns: list[Column] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Sentence:
+    number: int
+    start: int
+    end: int
+    chapter: int
+    paragraph: int
+    text: str
+
+
+@dataclass(slots=True)
+class Token:
+    """`head` is an index into the story's tokens, or -1 at a root."""
+
+    sentence_number: int
+    start: int
+    end: int
+    word: str
+    lemma: str
+    pos: str
+    entity: str
+    head: int
+    relation: str
+
+
+@dataclass(slots=True)
+class Coreference:
+    """A mention in a chain. All three positions are indices into the story's tokens."""
+
+    chain: int
+    first: int
+    last: int
+    head: int
+
+
+@dataclass(slots=True)
+class Annotation:
+    story_id: str
+    skipped: str = ""
+    sentences: list[Sentence] = field(default_factory=list)
+    tokens: list[Token] = field(default_factory=list)
+    coreferences: list[Coreference] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Character:
+    character_id: int
+    name: str
+    aliases: list[str]
+    is_narrator: bool
+    pronouns: str
+
+
+@dataclass(slots=True)
+class Mention:
+    character_id: int
+    sentence_number: int
+    start: int
+    end: int
+    head: int
+
+
+@dataclass(slots=True)
+class Node:
+    sentence_number: int
+    character_id: int
+
+
+@dataclass(slots=True)
+class Edge:
+    """From an earlier node to a later one, by their positions in `Graph.nodes`."""
+
+    source: int
+    target: int
+    relation: str
+
+
+@dataclass(slots=True)
+class Graph:
+    """A character's id is its position in `characters`, from 1."""
+
+    story_id: str
+    skipped: str = ""
+    sentences: list[Sentence] = field(default_factory=list)
+    characters: list[Character] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    nodes: list[Node] = field(default_factory=list)
+    edges: list[Edge] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Embedding:
+    story_id: str
+    vectors: Matrix
+
+
+@dataclass(slots=True)
+class Scores:
+    """The heads' logits, one column for each of the model's labels."""
+
+    story_id: str
+    logits: Matrix
+
+
+@dataclass(slots=True)
+class State:
+    """A node's labels, as `task:label`: by the thresholds alone, and after inference."""
+
+    before: list[str]
+    after: list[str]
+
+
+@dataclass(slots=True)
+class Labelling:
+    story_id: str
+    optimal: bool = True
+    states: list[State] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""The output tables, the report and the record of a run."""

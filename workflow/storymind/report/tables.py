@@ -1,0 +1,145 @@
+"""The output tables: their columns, and the rows that each story gives them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from scipy.special import expit
+
+from storymind.labels import LabelSets, column_name, of_task, qualified
+from storymind.records import Graph, Labelling, Scores, Story
+
+Rows = dict[str, list[dict[str, Any]]]
+
+TEXT, WHOLE, FLAG, REAL = pa.string(), pa.int64(), pa.bool_(), pa.float64()
+DIGITS = 4
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """All that the stages say of one story."""
+
+    story: Story
+    graph: Graph
+    scores: Scores
+    labelling: Labelling
+
+
+class Tables:
+    def __init__(self, labels: LabelSets, stories: Iterable[Story]) -> None:
+        self.labels = labels
+        self.probabilities = [f"p_{column_name(label)}" for label in qualified(labels)]
+        own = {"story_id", "n_words", "n_sentences"}
+        self.carried = {
+            c.name: f"input_{c.name}" if c.name in own else c.name for story in stories for c in story.columns
+        }
+        probabilities = dict.fromkeys(self.probabilities, REAL)
+        columns = {
+            "stories": {"n_words": WHOLE, "n_sentences": WHOLE} | dict.fromkeys(self.carried.values(), TEXT),
+            "sentences": {
+                "sentence_number": WHOLE,
+                "chapter": WHOLE,
+                "start": WHOLE,
+                "end": WHOLE,
+                "sentence": TEXT,
+            },
+            "characters": {"character_id": WHOLE, "character": TEXT, "aliases": TEXT, "is_narrator": FLAG}
+            | {"pronouns": TEXT, "mentions": WHOLE, "n_sentences": WHOLE}
+            | probabilities,
+            "mentions": dict.fromkeys(("character_id", "sentence_number", "start", "end"), WHOLE),
+            "states": {
+                "sentence_number": WHOLE,
+                "sentence": TEXT,
+                "character_id": WHOLE,
+                "character": TEXT,
+                "appears": FLAG,
+            }
+            | dict.fromkeys(map(column_name, labels), TEXT)
+            | probabilities
+            | {"changed_by_inference": TEXT},
+            "skipped": {"reason": TEXT},
+        }
+        self.schemas = {name: pa.schema({"story_id": TEXT} | fields) for name, fields in columns.items()}
+
+    def rows(self, analysis: Analysis) -> Rows:
+        story, graph = analysis.story, analysis.graph
+        rows: Rows = {"skipped": [{"reason": graph.skipped}]} if graph.skipped else self._analysed(analysis)
+        return {
+            name: [{"story_id": story.story_id} | row for row in rows.get(name, [])] for name in self.schemas
+        }
+
+    def _analysed(self, analysis: Analysis) -> Rows:
+        story, graph = analysis.story, analysis.graph
+        probabilities = expit(analysis.scores.logits.astype(float))
+        size = {"n_words": len(story.text.split()), "n_sentences": len(graph.sentences)}
+        return {
+            "stories": [size | {self.carried[column.name]: column.value for column in story.columns}],
+            "sentences": [
+                {
+                    "sentence_number": s.number,
+                    "chapter": s.chapter,
+                    "start": s.start,
+                    "end": s.end,
+                    "sentence": s.text,
+                }
+                for s in graph.sentences
+            ],
+            "characters": self._characters(analysis, probabilities),
+            "mentions": [
+                {
+                    "character_id": m.character_id,
+                    "sentence_number": m.sentence_number,
+                    "start": m.start,
+                    "end": m.end,
+                }
+                for m in graph.mentions
+            ],
+            "states": self._states(analysis, probabilities),
+        }
+
+    def _characters(self, analysis: Analysis, probabilities: np.ndarray) -> list[dict[str, Any]]:
+        graph = analysis.graph
+        mentions = Counter(mention.character_id for mention in graph.mentions)
+        nodes = defaultdict(list)
+        for place, node in enumerate(graph.nodes):
+            nodes[node.character_id].append(place)
+        return [
+            {
+                "character_id": character.character_id,
+                "character": character.name,
+                "aliases": "|".join(character.aliases),
+                "is_narrator": character.is_narrator,
+                "pronouns": character.pronouns,
+                "mentions": mentions[character.character_id],
+                "n_sentences": len(nodes[character.character_id]),
+            }
+            | self._named(probabilities[nodes[character.character_id]].mean(0))
+            for character in graph.characters
+        ]
+
+    def _states(self, analysis: Analysis, probabilities: np.ndarray) -> list[dict[str, Any]]:
+        graph = analysis.graph
+        texts = {sentence.number: sentence.text for sentence in graph.sentences}
+        rows = []
+        for node, state, values in zip(graph.nodes, analysis.labelling.states, probabilities, strict=True):
+            changes = [f"added {label}" for label in state.after if label not in state.before]
+            changes += [f"removed {label}" for label in state.before if label not in state.after]
+            rows.append(
+                {
+                    "sentence_number": node.sentence_number,
+                    "sentence": texts[node.sentence_number],
+                    "character_id": node.character_id,
+                    "character": graph.characters[node.character_id - 1].name,
+                    "appears": True,
+                    "changed_by_inference": "|".join(changes),
+                }
+                | {column_name(task): "|".join(of_task(state.after, task)) for task in self.labels}
+                | self._named(values)
+            )
+        return rows
+
+    def _named(self, values: np.ndarray) -> dict[str, float]:
+        return dict(zip(self.probabilities, values.round(DIGITS).tolist(), strict=True))

@@ -1,0 +1,66 @@
+"""What a config comes to: its files, its model, and the labels and relations in force."""
+
+from functools import cached_property
+from pathlib import Path
+
+from storymind.config import Config
+from storymind.errors import StorymindError
+from storymind.files import locate, read_yaml
+from storymind.graph.relations import Connectives, Relations
+from storymind.ingest.sources import Source, find_sources
+from storymind.labels import load_label_sets, normal
+from storymind.model.manifest import Manifest, find_model
+
+RESULTS = Path("results")
+# Each failed job adds a line, and the run ends by showing them.
+FAILURES = RESULTS / "failures.txt"
+
+
+class Setup:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        self.trains = config.mode == "train"
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        return find_sources(self.config.input, self.config.corpora, [Path(self.config.output), RESULTS])
+
+    @cached_property
+    def model(self) -> Path:
+        path = locate(self.config.model)
+        if (folder := find_model(path, "states")) is None:
+            raise StorymindError(f"no model in {path}; give the folder that `storymind train` wrote")
+        return folder
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return Manifest.load(self.model)
+
+    @cached_property
+    def start(self) -> Path | None:
+        """The model that training starts from."""
+        return self.model if self.config.tune.start == "model" else None
+
+    @cached_property
+    def expected_labels(self) -> dict[str, list[str] | None]:
+        if not self.trains:
+            return dict(self.manifest.architecture.labels)
+        sets = load_label_sets(self.config.ingest.labels)
+        wanted = list(map(normal, self.config.ingest.label_columns)) or list(sets)
+        return {task: sets.get(task) for task in [*sets, *wanted] if task in wanted}
+
+    @cached_property
+    def relations(self) -> Relations:
+        settings = self.config.graph
+        if settings.connectives == "model":
+            return self.manifest.architecture.relations.without(settings.without_relations)
+        relations = Relations.of(read_yaml(locate(settings.connectives), Connectives)).without(
+            settings.without_relations
+        )
+        if not self.trains and (
+            new := set(relations.names) - set(self.manifest.architecture.relations.names)
+        ):
+            raise StorymindError(
+                f"the model was not trained with the relation '{min(new)}'; train one that is"
+            )
+        return relations

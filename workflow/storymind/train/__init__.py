@@ -1,0 +1,1 @@
+"""Fitting the encoder's adapter, the graph network, thresholds and transitions."""

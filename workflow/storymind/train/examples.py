@@ -1,0 +1,121 @@
+"""Labelled stories as passages to train on, and the split that each passage belongs to."""
+
+import dataclasses
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from storymind.errors import StorymindError
+from storymind.files import digest
+from storymind.labels import LabelSets, qualified
+from storymind.records import Edge, Graph, Story
+
+PASSAGE_SENTENCES = 10
+VALIDATION_SHARE = 5  # one in five
+
+
+def passage_of(sentence_number: int) -> int:
+    return (sentence_number - 1) // PASSAGE_SENTENCES
+
+
+class Splits:
+    """The input's own splits. Where it names no validation stories, a fifth of the rest are held out."""
+
+    def __init__(self, stories: Iterable[Story]) -> None:
+        self._splits = {
+            (story.story_id, passage_of(state.sentence_number)): story.split or "train"
+            for story in stories
+            for state in story.states
+            if state.coded
+        }
+        training = [key for key, split in self._splits.items() if split == "train"]
+        needed = 1 if "validation" in self._splits.values() else 2
+        if len(training) < needed:
+            raise StorymindError(
+                "too few labelled stories to train on; it takes at least two outside the test split"
+            )
+        if needed == 2:
+            # Whole stories if there are enough, as passages of one story resemble each other.
+            by_story = len({story_id for story_id, _ in training}) >= VALIDATION_SHARE
+            unit = {key: key[0] if by_story else key for key in training}
+            units = sorted(set(unit.values()), key=digest)
+            held_out = set(units[: max(len(units) // VALIDATION_SHARE, 1)])
+            self._splits |= {key: "validation" for key in training if unit[key] in held_out}
+
+    def of(self, story_id: str, sentence_number: int) -> str | None:
+        return self._splits.get((story_id, passage_of(sentence_number)))
+
+
+@dataclass(frozen=True)
+class Example:
+    """A passage. `rows` are its nodes' places in the story; `gold` and `coded` are `[nodes, labels]`."""
+
+    graph: Graph
+    split: str
+    rows: list[int]
+    gold: np.ndarray
+    coded: np.ndarray
+
+
+def gold_labels(story: Story, graph: Graph, labels: LabelSets) -> tuple[np.ndarray, np.ndarray]:
+    """For each node and label: whether it holds, and whether anybody judged that."""
+    names = qualified(labels)
+    tasks = [task for task, of_task in labels.items() for _ in of_task]
+    states = {(state.sentence_number, state.character): state for state in story.states}
+    gold, coded = np.zeros((2, len(graph.nodes), len(names)), dtype=bool)
+    for row, node in enumerate(graph.nodes):
+        if state := states.get((node.sentence_number, graph.characters[node.character_id - 1].name)):
+            gold[row] = [name in state.labels for name in names]
+            coded[row] = [task in state.coded for task in tasks]
+    return gold, coded
+
+
+def examples_of(story: Story, graph: Graph, labels: LabelSets, splits: Splits) -> Iterator[Example]:
+    """The story's training and validation passages. Test passages never leave this function."""
+    gold, coded = gold_labels(story, graph, labels)
+    for rows, passage in passages(graph):
+        split = splits.of(story.story_id, passage.nodes[0].sentence_number)
+        if split in ("train", "validation") and coded[rows].any():
+            yield Example(passage, split, rows, gold[rows], coded[rows])
+
+
+def passages(graph: Graph) -> Iterator[tuple[list[int], Graph]]:
+    """The graph in pieces that fit a batch, each with the places of its nodes in the whole."""
+    parts: dict[int, Graph] = defaultdict(
+        lambda: dataclasses.replace(graph, sentences=[], mentions=[], nodes=[], edges=[])
+    )
+    rows: dict[int, list[int]] = defaultdict(list)
+    for sentence in graph.sentences:
+        parts[passage_of(sentence.number)].sentences.append(sentence)
+    homes = [passage_of(node.sentence_number) for node in graph.nodes]
+    for row, (node, home) in enumerate(zip(graph.nodes, homes, strict=True)):
+        parts[home].nodes.append(node)
+        rows[home].append(row)
+    for edge in graph.edges:
+        if (home := homes[edge.source]) == homes[edge.target]:
+            parts[home].edges.append(
+                Edge(edge.source - rows[home][0], edge.target - rows[home][0], edge.relation)
+            )
+    for home in rows:
+        yield rows[home], parts[home]
+
+
+def label_sets_of(stories: Iterable[Story], expected: dict[str, list[str] | None]) -> LabelSets:
+    """The expected label sets, with the open ones filled from the stories outside the test split."""
+    found = {
+        label
+        for story in stories
+        if story.split != "test"
+        for state in story.states
+        for label in state.labels
+    }
+    sets = {
+        task: known
+        or sorted(label.removeprefix(f"{task}:") for label in found if label.startswith(f"{task}:"))
+        for task, known in expected.items()
+    }
+    if empty := [task for task, labels in sets.items() if not labels]:
+        raise StorymindError(f"the input has no labels in a column '{empty[0]}'")
+    return sets

@@ -1,0 +1,48 @@
+"""What training minimises, and the validation score and thresholds that it is judged by."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.special import expit
+from torch import Tensor
+
+from storymind.labels import LabelSets, task_columns
+from storymind.train.examples import Example
+
+THRESHOLDS = np.round(np.arange(0.05, 0.755, 0.01), 2)
+# F1 is flat near its best, so the best single threshold is noisy; neighbours are averaged.
+SMOOTHING = np.hanning(11)[1:-1] / np.hanning(11).sum()
+
+
+def stacked(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
+    return np.concatenate([e.gold for e in examples]), np.concatenate([e.coded for e in examples])
+
+
+def state_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
+    """Binary cross-entropy, summed over the labels that were coded and averaged over nodes."""
+    gold, coded = (torch.from_numpy(matrix).to(logits) for matrix in stacked(examples))
+    return torch.nn.functional.binary_cross_entropy_with_logits(logits, gold, coded, reduction="sum") / len(
+        logits
+    )
+
+
+def tune_thresholds(
+    logits: np.ndarray, examples: Sequence[Example], labels: LabelSets
+) -> dict[str, tuple[float, float]]:
+    """The threshold with the best micro F1, and that F1, for each task that has a gold label."""
+    gold, coded = stacked(examples)
+    tuned = {}
+    for task, columns in task_columns(labels).items():
+        truth = gold[:, columns][coded[:, columns]]
+        if truth.any():
+            said = expit(logits[:, columns][coded[:, columns]]) > THRESHOLDS[:, None]
+            f1 = 200 * (said & truth).sum(1) / (said.sum(1) + truth.sum())
+            best = np.convolve(np.pad(f1, len(SMOOTHING) // 2, "edge"), SMOOTHING, "valid").argmax()
+            tuned[task] = float(THRESHOLDS[best]), float(f1[best])
+    return tuned
+
+
+def validation_score(logits: Tensor, examples: Sequence[Example], labels: LabelSets) -> float:
+    scores = [f1 for _, f1 in tune_thresholds(logits.cpu().numpy(), examples, labels).values()]
+    return round(float(np.mean(scores)), 3) if scores else -float(state_loss(logits, examples))
