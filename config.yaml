@@ -83,6 +83,37 @@ network:
   bases: 4
   dropout: 0.1
 
+# Training on unlabelled stories, before `tune`.
+pretrain:
+  # `none`, or `teacher`: imitate the probabilities of a larger model that is first tuned on the labels.
+  objective: none
+  # Files, folders or corpora, as for `input`. Stories of the labelled input are left out.
+  input: []
+  # At most this many of them are used.
+  stories: 8000
+  epochs: 1
+  learning_rate: 8.0e-4
+  batch_size: 8
+  patience: 2
+  seed: 0
+
+# The larger model of `pretrain.objective: teacher`. Its settings are those of `encoder` and `tune`.
+teacher:
+  encoder:
+    name: FacebookAI/roberta-large
+    revision: 722cf37b1afa9454edce342e7895e588b6ff1d59
+    window_tokens: 192
+    pooled_layers: 4
+    adapter_rank: 8
+    adapter_layers: 14
+    adapter_modules: query|value|intermediate\.dense
+  tune:
+    epochs: 3
+    learning_rate: 5.0e-4
+    batch_size: 8
+    patience: 2
+    seed: 0
+
 # Joint training of the encoder's adapter, the R-GCN and the heads.
 tune:
   # `model` starts from the weights of `model` where they fit the settings above; `scratch` never does.

@@ -1,7 +1,9 @@
-# Trains the shipped model of needs, motives and emotions from the public encoder alone.
+# Trains the shipped model of needs, motives and emotions from public encoders alone.
 graph:
   connectives: resources/connectives.yaml
+pretrain:
+  objective: teacher
+  input: [corpus:rocstories]
 tune:
   start: scratch
-  epochs: 4
-  learning_rate: 8.0e-4
+  epochs: 2

@@ -8,9 +8,8 @@ if Path(LIBRARY, "storymind").is_dir():
     sys.path.insert(0, str(LIBRARY))
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LIBRARY), os.getenv("PYTHONPATH")]))
 
-from storymind.dag.checks import check_before_work, one_line_errors, report_failures
+from storymind.dag.checks import check_before_work, one_line_errors, report_failures, report_success
 from storymind.dag.plan import Plan
-from storymind.report.publish import summary
 
 with one_line_errors():
     plan = Plan(config)
@@ -28,8 +27,7 @@ onstart:
 
 
 onsuccess:
-    with one_line_errors():
-        print(summary(Path(plan.config.output)), file=sys.stderr)
+    report_success(plan)
 
 
 onerror:

@@ -2,6 +2,7 @@ rule tune:
     input:
         stories=shards("ingest"),
         graphs=shards("graph"),
+        model=result("pretrain", "model") if plan.setup.pretrains else [],
     output:
         model=directory(result("tune", "model")),
     log:

@@ -1,6 +1,5 @@
 from storymind.dag.job import current_job
 from storymind.model.manifest import Manifest
-from storymind.model.runtime import Runtime
 from storymind.records import Embedding, Graph, Story
 from storymind.train.examples import Splits, examples_of
 from storymind.train.heads import train
@@ -12,5 +11,4 @@ with current_job(globals()) as job, job.output_folder() as folder:
         for story, graph, embedding in zip(job.read(Story), job.read(Graph), job.read(Embedding), strict=True)
         for example in examples_of(story, graph, labels, splits)
     )
-    runtime = Runtime.choose(job.config.device, job.config.precision, job.threads)
-    train(examples, job.model, job.config.train, runtime, job.checkpoint, folder)
+    train(examples, job.model, job.config.train, job.runtime(), job.checkpoint, folder)

@@ -1,18 +1,13 @@
 from storymind.dag.job import current_job
-from storymind.model.manifest import Architecture
-from storymind.model.runtime import Runtime
 from storymind.records import Graph, Story
-from storymind.train.examples import Splits, examples_of, label_sets_of
+from storymind.train.examples import Splits, label_sets_of, labelled_examples
+from storymind.train.joint import JointModel
 from storymind.train.tune import tune
 
 with current_job(globals()) as job, job.output_folder() as folder:
-    config = job.config
+    start = job.model if job.setup.pretrains else job.setup.start
     labels = label_sets_of(job.read(Story), job.setup.expected_labels)
-    architecture = Architecture(
-        encoder=config.encoder, network=config.network, labels=labels, relations=job.setup.relations
-    )
-    splits = Splits(job.read(Story))
-    stories = zip(job.read(Story), job.read(Graph), strict=True)
-    examples = (example for story, graph in stories for example in examples_of(story, graph, labels, splits))
-    runtime = Runtime.choose(config.device, config.precision, job.threads)
-    tune(examples, architecture, job.setup.start, config.tune, runtime, job.checkpoint, folder)
+    model = JointModel(job.setup.architecture(labels), start, job.runtime(), job.config.tune.seed)
+    examples = labelled_examples(job.read(Story), job.read(Graph), labels, Splits(job.read(Story)))
+    tune(model, examples, job.config.tune, job.checkpoint, job.rule)
+    model.save(folder)

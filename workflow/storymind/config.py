@@ -80,6 +80,17 @@ class Tune(Schedule):
     start: Literal["model", "scratch"]
 
 
+class Pretrain(Schedule):
+    objective: Literal["none", "teacher"]
+    input: Names
+    stories: Annotated[int, Field(ge=2)]
+
+
+class Teacher(Section):
+    encoder: EncoderSettings
+    tune: Schedule
+
+
 class Infer(Section):
     solver: Literal["auto", "gurobi", "highs"]
     rules: str
@@ -108,10 +119,20 @@ class Config(Section):
     graph: GraphSettings
     encoder: EncoderSettings
     network: NetworkSettings
+    pretrain: Pretrain
+    teacher: Teacher
     tune: Tune
     train: Schedule
     infer: Infer
     report: Report
+
+
+def json_schema() -> dict[str, Any]:
+    """For editors. Nothing is required, since a config file holds only what it changes."""
+    schema = Config.model_json_schema()
+    for section in (schema, *schema["$defs"].values()):
+        section.pop("required", None)
+    return schema
 
 
 def read_settings(path: Path) -> dict[str, Any]:
@@ -123,8 +144,6 @@ def load_config(*overrides: Mapping[str, Any]) -> Config:
     defaults = settings = read_settings(ROOT / "config.yaml")
     for override in overrides:
         settings = _merged(settings, override)
-    if settings.get("encoder") != defaults["encoder"]:
-        settings = _unpin_other_encoder(settings, defaults["encoder"])
     try:
         return Config.model_validate(settings)
     except ValidationError as error:
@@ -136,19 +155,10 @@ def _merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, A
     for key, value in override.items():
         nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _merged(base[key], value) if nested else value
+    # A revision is a commit of one encoder, and of no other.
+    if "revision" in base and merged["name"] != base["name"] and merged["revision"] == base["revision"]:
+        merged["revision"] = None
     return merged
-
-
-def _unpin_other_encoder(settings: dict[str, Any], default: Mapping[str, Any]) -> dict[str, Any]:
-    """The default revision is a commit of the default encoder, and of no other."""
-    encoder = settings["encoder"]
-    if (
-        isinstance(encoder, dict)
-        and encoder["name"] != default["name"]
-        and encoder["revision"] == default["revision"]
-    ):
-        return settings | {"encoder": encoder | {"revision": None}}
-    return settings
 
 
 def _explain(error: ValidationError, defaults: Mapping[str, Any]) -> str:

@@ -3,13 +3,13 @@
 from functools import cached_property
 from pathlib import Path
 
-from storymind.config import Config
+from storymind.config import Config, EncoderSettings
 from storymind.errors import StorymindError
 from storymind.files import locate, read_yaml
 from storymind.graph.relations import Connectives, Relations
 from storymind.ingest.sources import Source, find_sources
-from storymind.labels import load_label_sets, normal
-from storymind.model.manifest import Manifest, find_model
+from storymind.labels import LabelSets, load_label_sets, normal
+from storymind.model.manifest import Architecture, Manifest, find_model
 
 RESULTS = Path("results")
 # Each failed job adds a line, and the run ends by showing them.
@@ -20,10 +20,21 @@ class Setup:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.trains = config.mode == "train"
+        self.pretrains = self.trains and config.pretrain.objective != "none"
 
     @cached_property
     def sources(self) -> list[Source]:
         return find_sources(self.config.input, self.config.corpora, [Path(self.config.output), RESULTS])
+
+    @cached_property
+    def unlabelled_sources(self) -> list[Source]:
+        if not self.pretrains:
+            return []
+        if not self.config.pretrain.input:
+            raise StorymindError("pre-training needs unlabelled stories; name them in pretrain.input")
+        return find_sources(
+            self.config.pretrain.input, self.config.corpora, [Path(self.config.output), RESULTS]
+        )
 
     @cached_property
     def model(self) -> Path:
@@ -48,6 +59,12 @@ class Setup:
         sets = load_label_sets(self.config.ingest.labels)
         wanted = list(map(normal, self.config.ingest.label_columns)) or list(sets)
         return {task: sets.get(task) for task in [*sets, *wanted] if task in wanted}
+
+    def architecture(self, labels: LabelSets, encoder: EncoderSettings | None = None) -> Architecture:
+        config = self.config
+        return Architecture(
+            encoder=encoder or config.encoder, network=config.network, labels=labels, relations=self.relations
+        )
 
     @cached_property
     def relations(self) -> Relations:

@@ -10,7 +10,7 @@ from storymind.dag.plan import Plan
 from storymind.errors import StorymindError
 from storymind.graph.people import load_people
 from storymind.labels import LabelSets
-from storymind.report.publish import check_nothing_is_lost
+from storymind.report.publish import check_nothing_is_lost, summary
 from storymind.setup import FAILURES, Setup
 
 
@@ -54,6 +54,12 @@ def _check_input(setup: Setup) -> LabelSets | None:
         return None
     Splits(labelled)
     return label_sets_of(labelled, setup.expected_labels)
+
+
+def report_success(plan: Plan) -> None:
+    if Path(plan.folder("publish"), "published").exists():  # not after a run up to some stage
+        with one_line_errors():
+            print(summary(Path(plan.config.output)), file=sys.stderr)
 
 
 def report_failures() -> None:

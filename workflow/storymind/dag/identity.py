@@ -10,13 +10,14 @@ from pathlib import Path
 from storymind.files import PACKAGE, ROOT, digest, file_digest, write_json
 
 IMPORT = re.compile(r"^\s*from storymind([\w.]*) import (\w+)", re.MULTILINE)
-# These only turn the config into values, and the values are hashed instead.
-NOT_STAGE_CODE = {PACKAGE / "config.py", PACKAGE / "setup.py"}
+# These only hand a stage its settings and files, which are hashed instead.
+NOT_STAGE_CODE = {PACKAGE / "config.py", PACKAGE / "setup.py", PACKAGE / "dag" / "job.py"}
 
 
 def code_digest(script: str) -> str:
     """Of a rule's script and all of the library that it imports, which Snakemake itself does not watch."""
-    files = [ROOT / "workflow" / "scripts" / f"{script}.py"]
+    # Every script reads and writes records through its `Job`.
+    files = [ROOT / "workflow" / "scripts" / f"{script}.py", PACKAGE / "storage.py"]
     for file in files:
         files += [module for module in _imports(file) if module not in files]
     return digest([file_digest(file) for file in files])

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from storymind.config import load_config
 from storymind.errors import StorymindError
@@ -14,6 +14,9 @@ from storymind.files import atomic
 from storymind.progress import progress
 from storymind.setup import FAILURES, Setup
 from storymind.storage import count_records, read_records, write_records
+
+if TYPE_CHECKING:
+    from storymind.model.runtime import Runtime
 
 R = TypeVar("R")
 
@@ -56,6 +59,11 @@ class Job:
         """Writes one record for each story of the shard."""
         with progress(records, self.rule, count_records(self.input[:1])) as shown:
             write_records(Path(self.output[0]), kind, shown, self.provenance)
+
+    def runtime(self) -> "Runtime":
+        from storymind.model.runtime import Runtime  # most jobs need no torch
+
+        return Runtime.choose(self.config.device, self.config.precision, self.threads)
 
     @contextmanager
     def output_folder(self) -> Iterator[Path]:

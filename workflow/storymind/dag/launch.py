@@ -77,17 +77,21 @@ def _find_profile(profile: str) -> str:
 def _with_absolute_paths(config: Config) -> dict[str, Any]:
     """Any setting that names an existing file or folder must still name it from the output folder."""
     settings = config.model_dump(mode="json")
-    places = [
+    places: list[tuple[Any, str | int]] = [
         (settings, "model"),
         (settings["ingest"], "labels"),
         (settings["graph"], "people"),
         (settings["infer"], "rules"),
     ]
+    unlabelled = settings["pretrain"]["input"]
+    places += [
+        (unlabelled, place) for place, name in enumerate(unlabelled) if not name.startswith(CORPUS_PREFIX)
+    ]
     places += [(corpus, "path") for corpus in settings["corpora"].values() if corpus["path"]]
     if config.graph.connectives != "model":
         places.append((settings["graph"], "connectives"))
-    if locate(config.encoder.name).is_dir():
-        places.append((settings["encoder"], "name"))
+    encoders = (settings["encoder"], settings["teacher"]["encoder"])
+    places += [(encoder, "name") for encoder in encoders if locate(encoder["name"]).is_dir()]
     for section, key in places:
         if not section[key].startswith("resources/"):
             section[key] = str(locate(section[key]))

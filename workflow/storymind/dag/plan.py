@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any
 
 from storymind.annotate.install import CORENLP, installed_jars
-from storymind.config import load_config
+from storymind.config import Backbone, load_config
 from storymind.dag.identity import FileDigests, code_digest
 from storymind.errors import StorymindError
 from storymind.files import PACKAGE, ROOT, digest, locate
+from storymind.ingest.sources import Source
 from storymind.model.manifest import ADAPTER
 from storymind.report.publish import ALWAYS_PUBLISHED
 from storymind.setup import RESULTS, Setup
@@ -31,20 +32,9 @@ class Plan:
         self._recipes: dict[str, str] = {}
         self._fingerprints: dict[str, str] = {}
 
-        sources = self.setup.sources
+        sources = self.setup.sources + self.setup.unlabelled_sources
         self.downloads = {source.corpus: source.path for source in sources if source.corpus}
-        local = [source.path for source in sources if not source.corpus]
-        hashes = dict(zip(local, self._digests.of(local), strict=True))
-        self._inputs = [
-            {
-                "name": s.name,
-                "in_folder": s.in_folder,
-                "sha256": hashes.get(s.path),
-                "url": self.config.corpora[s.corpus].url if s.corpus else None,
-            }
-            for s in sources
-        ]
-        size = sum(path.stat().st_size for path in local)
+        size = sum(source.path.stat().st_size for source in self.setup.sources if not source.corpus)
         count = (
             max(math.ceil(size / BYTES_PER_SHARD), 1) if self.config.shards == "auto" else self.config.shards
         )
@@ -65,7 +55,8 @@ class Plan:
         return {
             "versions": {name: version(name) for name in LIBRARIES} | {"corenlp": self._corenlp()},
             "settings": self.config.model_dump(mode="json"),
-            "inputs": self._inputs,
+            "inputs": self._described(self.setup.sources),
+            "unlabelled_inputs": self._described(self.setup.unlabelled_sources),
             "input_is_sample": all(source.path.is_relative_to(sample) for source in self.setup.sources),
             "fingerprints": {
                 stage: value for stage, value in self._fingerprints.items() if stage != "publish"
@@ -76,35 +67,52 @@ class Plan:
         config, setup = self.config, self.setup
         runtime = [config.device, config.precision]
         reading = config.ingest.model_dump(exclude={"labels", "label_columns"})
-        self._add("ingest", [], reading, list(setup.expected_labels.items()), self._inputs, self.shards)
-        self._add(
-            "annotate", ["ingest"], config.annotate.model_dump(exclude={"java_heap_mb"}), self._corenlp()
-        )
-        self._add("graph", ["annotate"], self._file(config.graph.people), setup.relations.model_dump())
+        annotating = [config.annotate.model_dump(exclude={"java_heap_mb"}), self._corenlp()]
+        linking = [self._file(config.graph.people), setup.relations.model_dump()]
         start = self._folder(setup.start) if setup.trains and setup.start else None
+        network = [config.network, runtime]
+
+        self._add(
+            "ingest",
+            [],
+            reading,
+            list(setup.expected_labels.items()),
+            self._described(setup.sources),
+            self.shards,
+        )
+        self._add("annotate", ["ingest"], annotating)
+        self._add("graph", ["annotate"], linking)
+
+        self._add(
+            "ingest_unlabelled",
+            ["ingest"],
+            self._described(setup.unlabelled_sources),
+            config.pretrain.stories,
+        )
+        self._add("annotate_unlabelled", ["ingest_unlabelled"], annotating, script="annotate")
+        self._add("graph_unlabelled", ["annotate_unlabelled"], linking, script="graph")
+        self._add("teacher", ["graph"], self._encoder(config.teacher.encoder), config.teacher.tune, network)
+        self._add("teach", ["graph_unlabelled"], self._fingerprints["teacher"])
+        schedule = config.pretrain.model_dump(exclude={"input"})
+        self._add("pretrain", ["teach"], self._encoder(config.encoder), schedule, start, network)
         self._add(
             "tune",
-            ["graph"],
-            config.encoder,
-            self._folder(locate(config.encoder.name)),
-            config.network,
+            ["pretrain" if setup.pretrains else "graph"],
+            self._encoder(config.encoder),
             config.tune,
             start,
-            runtime,
+            network,
         )
+
         if setup.trains:
             self._add("embed", ["tune"], runtime)
         else:
-            self._add(
-                "embed",
-                ["graph"],
-                runtime,
-                own=[setup.manifest.architecture.encoder, self._digests.of([setup.model / ADAPTER])],
-            )
+            encoder = self._encoder(setup.manifest.architecture.encoder)
+            self._add("embed", ["graph"], runtime, encoder, self._digests.of([setup.model / ADAPTER]))
         self._add("train", ["embed"], config.train)
         self._add(
             "predict",
-            ["train"] if setup.trains else ["embed"],
+            ["train" if setup.trains else "embed"],
             None if setup.trains else self._folder(setup.model),
         )
         self._add(
@@ -114,12 +122,28 @@ class Plan:
         self._add("report", ["evaluate"], config.report, self._folder(PACKAGE / "report" / "templates"))
         self._add("publish", ["report"], config.output)
 
-    def _add(self, stage: str, upstream: list[str], *settings: Any, own: Any = None) -> None:
-        """`own` is what the stage's cache already has in its keys."""
-        self._recipes[stage] = digest([code_digest(stage), settings])[:12]
+    def _add(self, stage: str, upstream: list[str], *settings: Any, script: str | None = None) -> None:
+        self._recipes[stage] = digest([code_digest(script or stage), settings])[:12]
         self._fingerprints[stage] = digest(
-            [self._recipes[stage], own, [self._fingerprints[name] for name in upstream]]
+            [self._recipes[stage], [self._fingerprints[name] for name in upstream]]
         )[:12]
+
+    def _described(self, sources: list[Source]) -> list[dict[str, Any]]:
+        local = [source.path for source in sources if not source.corpus]
+        hashes = dict(zip(local, self._digests.of(local), strict=True))
+        return [
+            {"name": source.name, "in_folder": source.in_folder}
+            | (
+                self.config.corpora[source.corpus].model_dump()
+                if source.corpus
+                else {"sha256": hashes[source.path]}
+            )
+            for source in sources
+        ]
+
+    def _encoder(self, settings: Backbone) -> list[Any]:
+        """An encoder in a folder has no revision, so its files stand for it."""
+        return [settings.model_dump(), self._folder(locate(settings.name))]
 
     def _file(self, setting: str) -> str:
         if not (path := locate(setting)).is_file():

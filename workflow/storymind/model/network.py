@@ -73,6 +73,7 @@ class StateNetwork(nn.Module):
         self.graph = GraphEncoder(width, architecture.network, len(self.relations))
         self.hidden = nn.Linear(hidden, hidden)
         self.heads = nn.Linear(hidden, len(qualified(architecture.labels)))
+        nn.init.zeros_(self.heads.bias)
 
     def forward(self, vectors: Tensor, graphs: Sequence[Graph]) -> Tensor:
         nodes = self.graph(vectors, edge_tensor(graphs, self.relations))

@@ -72,6 +72,13 @@ def gold_labels(story: Story, graph: Graph, labels: LabelSets) -> tuple[np.ndarr
     return gold, coded
 
 
+def labelled_examples(
+    stories: Iterable[Story], graphs: Iterable[Graph], labels: LabelSets, splits: Splits
+) -> Iterator[Example]:
+    for story, graph in zip(stories, graphs, strict=True):
+        yield from examples_of(story, graph, labels, splits)
+
+
 def examples_of(story: Story, graph: Graph, labels: LabelSets, splits: Splits) -> Iterator[Example]:
     """The story's training and validation passages. Test passages never leave this function."""
     gold, coded = gold_labels(story, graph, labels)

@@ -44,5 +44,7 @@ def tune_thresholds(
 
 
 def validation_score(logits: Tensor, examples: Sequence[Example], labels: LabelSets) -> float:
-    scores = [f1 for _, f1 in tune_thresholds(logits.cpu().numpy(), examples, labels).values()]
-    return round(float(np.mean(scores)), 3) if scores else -float(state_loss(logits, examples))
+    """Mean micro F1 at tuned thresholds; minus the loss if the gold is probabilities, or has no label."""
+    tuned = tune_thresholds(logits.cpu().numpy(), examples, labels) if examples[0].gold.dtype == bool else {}
+    scores = [f1 for _, f1 in tuned.values()]
+    return round(float(np.mean(scores)) if scores else -float(state_loss(logits, examples)), 4)

@@ -1,0 +1,92 @@
+import csv
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from storymind.annotate.stage import annotate
+from storymind.cache import StoryCache
+from storymind.config import load_config
+from storymind.files import ROOT, locate, read_yaml
+from storymind.graph.people import load_people
+from storymind.graph.relations import Connectives, Relations
+from storymind.graph.stage import build_graph
+from storymind.ingest.sources import find_sources
+from storymind.ingest.stories import read_stories
+from storymind.labels import load_label_sets
+from storymind.records import Story
+
+INPUTS = Path(__file__).parent / "inputs"
+SAMPLE = ROOT / "resources" / "sample" / "stories.csv"
+LABELS = load_label_sets("resources/labels.yaml")
+PEOPLE = load_people("resources/people.yaml")
+RELATIONS = Relations.of(read_yaml(locate("resources/connectives.yaml"), Connectives))
+
+
+def read(*paths, **ingest):
+    config = load_config({"ingest": ingest})
+    return list(read_stories(find_sources(map(str, paths), {}), config.ingest, LABELS))
+
+
+def annotated(story):
+    story = Story("story", story) if isinstance(story, str) else story
+    return next(annotate([story], load_config().annotate, StoryCache(), threads=1))
+
+
+def graph_of(story, relations=RELATIONS):
+    story = Story("story", story) if isinstance(story, str) else story
+    return build_graph(story, annotated(story), PEOPLE, relations)
+
+
+def write_csv(path, rows, encoding="utf-8", **dialect):
+    with path.open("w", newline="", encoding=encoding) as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def write_yaml(path, settings):
+    path.write_text(yaml.safe_dump(settings, sort_keys=False))
+    return path
+
+
+def small_sample(path, stories=8):
+    table = pd.read_csv(SAMPLE, keep_default_na=False)
+    table[table.story_id.isin(table.story_id.unique()[:stories])].to_csv(path, index=False)
+    return path
+
+
+def run(*command, cwd=None, env=None):
+    return subprocess.run(
+        list(map(str, command)), cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
+    )
+
+
+def storymind(*arguments, **options):
+    return run(sys.executable, "-c", "from storymind.cli import app; app()", *arguments, **options)
+
+
+def snakemake(folder, *arguments, **options):
+    return run(sys.executable, "-m", "snakemake", "--cores", "2", *arguments, cwd=folder, **options)
+
+
+def rules_run(result):
+    """The rules in Snakemake's table of jobs, less the two that only copy and collect."""
+    assert result.returncode == 0, result.stdout + result.stderr
+    return set(re.findall(r"^(\w+) +\d+$", result.stdout + result.stderr, re.MULTILINE)) - {
+        "all",
+        "total",
+        "publish",
+    }
+
+
+def copy_of_project(folder):
+    for name in ("workflow", "resources", "envs"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, folder)
+    return folder

@@ -1,0 +1,171 @@
+"""The command, installed from a wheel and run from elsewhere, and the Python call beside it."""
+
+import json
+import sys
+import zipfile
+
+import pandas as pd
+import pytest
+from filelock import FileLock
+
+from helpers import INPUTS, SAMPLE, read, run, small_sample, storymind, write_csv, write_yaml
+from storymind import analyze
+from storymind.files import ROOT
+
+TEXTS = [
+    INPUTS / f"{name}.txt" for name in ("emoji", "windows", "quotes", "wrapped", "unpunctuated", "french")
+]
+CONTRACT = {
+    "stories": "n_words n_sentences Age",
+    "sentences": "sentence_number chapter start end sentence",
+    "characters": "character_id character aliases is_narrator pronouns mentions n_sentences",
+    "mentions": "character_id sentence_number start end",
+    "states": "sentence_number sentence character_id character appears maslow reiss plutchik "
+    "p_maslow_spiritual_growth",
+    "skipped": "reason",
+}
+SMALL_ENCODER = {"name": "sentence-transformers/all-MiniLM-L6-v2", "adapter_layers": 2}
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("elsewhere")
+    built = run(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder, cwd=ROOT)
+    assert built.returncode == 0, built.stderr
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder / "site")
+    write_yaml(folder / "mine.yaml", {"shards": 2})
+    arguments = [
+        *TEXTS,
+        INPUTS / "survey.csv",
+        "--out",
+        "my {results} $x",
+        "--cores",
+        2,
+        "--config",
+        "mine.yaml",
+    ]
+    result = storymind("analyze", *arguments, cwd=folder, env={"PYTHONPATH": str(folder / "site")})
+    assert result.returncode == 0, result.stderr
+    assert sorted(path.name for path in folder.iterdir() if path.is_dir()) == ["my {results} $x", "site"]
+    assert "report.html" in result.stdout.splitlines()[-1]
+    return folder / "my {results} $x"
+
+
+@pytest.mark.parametrize("table", CONTRACT)
+def test_the_tables_have_the_contracts_columns(out, table):
+    expected = ["story_id", *CONTRACT[table].split()]
+    parquet, csv = pd.read_parquet(out / f"{table}.parquet"), pd.read_csv(out / f"{table}.csv")
+    assert list(parquet)[: len(expected)] == expected
+    assert (list(parquet), len(parquet)) == (list(csv), len(csv))
+
+
+def test_every_story_is_analysed_or_skipped_in_reading_order(out):
+    assert list(pd.read_parquet(out / "stories.parquet").story_id) == [
+        *(path.stem for path in TEXTS[:-1]),
+        "007",
+        "009",
+    ]
+    assert pd.read_parquet(out / "skipped.parquet").to_numpy().tolist() == [
+        ["french", "not English (it looks like French)"],
+        ["008", "empty"],
+        ["010", "no character found"],
+    ]
+    assert json.loads((out / "run.json").read_text())["rows"]["skipped"] == 3
+
+
+def test_the_shipped_model_reads_plain_emotions(out):
+    states = pd.read_parquet(out / "states.parquet").set_index(["story_id", "sentence_number", "character"])
+    assert "anger" in states.plutchik["emoji", 3, "Priya"]
+    assert "joy" in states.plutchik["007", 2, "Narrator"]
+
+
+def test_text_stays_text_in_the_page_and_in_a_spreadsheet(out):
+    page = (out / "report.html").read_text()
+    assert "<script>" not in page
+    assert "&lt;script&gt;alert(1)" in page
+    assert "'=SUM(A1:A9) is what Ben typed." in set(pd.read_csv(out / "sentences.csv").sentence)
+    assert "=SUM(A1:A9) is what Ben typed." in read(out / "states.csv")[-1].text
+
+
+def test_the_python_call_gives_the_same_tables(out):
+    tables = analyze({story.story_id: story.text for story in read(*TEXTS, INPUTS / "survey.csv")})
+    for name, table in tables.items():
+        pd.testing.assert_frame_equal(table, pd.read_parquet(out / f"{name}.parquet")[list(table)], atol=0.02)
+    assert list(analyze("Tom was glad.").states.story_id) == ["1"]
+
+
+def one_line(result):
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    return line
+
+
+def test_a_run_that_skips_everything_fails_and_says_why(tmp_path):
+    for _ in range(2):
+        assert "every story was skipped" in one_line(
+            storymind("analyze", INPUTS / "french.txt", "--out", tmp_path)
+        )
+    assert list(pd.read_csv(tmp_path / "skipped.csv").story_id) == ["french"]
+
+
+def test_mistakes_get_one_line(tmp_path):
+    story, out = INPUTS / "emoji.txt", ["--out", tmp_path / "out"]
+    bad_config = write_yaml(tmp_path / "c.yaml", {"infr": {}})
+    assert "no such file" in one_line(storymind("analyze", "missing.txt", *out))
+    assert "did you mean 'infer'" in one_line(storymind("analyze", story, *out, "--config", bad_config))
+    assert "no model in" in one_line(storymind("analyze", story, *out, "--model", tmp_path))
+    assert not (tmp_path / "out").exists()
+    assert "no Java found" in one_line(storymind("analyze", story, *out, env={"JAVA_HOME": str(tmp_path)}))
+    assert "no labels" in one_line(storymind("train", story, *out))
+    with FileLock(tmp_path / "out" / "results" / "run.lock"):
+        assert "another run" in one_line(storymind("analyze", story, *out))
+
+
+def test_the_input_is_never_overwritten_by_a_table_of_its_name(tmp_path):
+    (tmp_path / "stories.csv").write_bytes(SAMPLE.read_bytes())
+    assert "would replace it" in one_line(storymind("analyze", "stories.csv", "--out", ".", cwd=tmp_path))
+    assert (tmp_path / "stories.csv").read_bytes() == SAMPLE.read_bytes()
+
+
+def test_own_labels_encoder_relation_and_teacher_give_a_model_that_evaluate_uses(tmp_path):
+    table = pd.read_csv(small_sample(tmp_path / "few.csv", 15), keep_default_na=False)
+    table["Mood"] = ["glad" if "joy" in emotions else "not glad" for emotions in table.plutchik]
+    table.to_csv(tmp_path / "few.csv", index=False)
+    write_csv(
+        tmp_path / "more.csv",
+        [["text"], *([f"{name} won a prize. She was happy."] for name in ("Ann", "Sue", "Kim"))],
+    )
+    settings = {
+        "graph": {
+            "connectives": write_yaml(tmp_path / "c.yaml", {"relations": {"CONDITION": ["if", "when"]}}).name
+        },
+        "encoder": SMALL_ENCODER,
+        "teacher": {"encoder": SMALL_ENCODER, "tune": {"epochs": 1}},
+        "pretrain": {"objective": "teacher", "input": ["more.csv"]},
+        "tune": {"epochs": 2},
+    }
+    write_yaml(tmp_path / "mine.yaml", settings)
+    trained = storymind(
+        "train",
+        "few.csv",
+        "--out",
+        "mine",
+        "--labels",
+        "mood",
+        "maslow",
+        "--config",
+        "mine.yaml",
+        cwd=tmp_path,
+    )
+    assert trained.returncode == 0, trained.stderr
+    assert "starts afresh" in trained.stdout
+    architecture = json.loads((tmp_path / "mine/model/states/model.json").read_text())["architecture"]
+    assert architecture["relations"]["names"] == ["NEXT", "CNEXT", "CONDITION"]
+    assert architecture["labels"]["mood"] == ["glad", "not glad"]
+
+    states = pd.read_parquet(tmp_path / "mine/states.parquet")
+    scored = storymind("evaluate", "few.csv", "--model", "mine", "--out", "mine", cwd=tmp_path)
+    assert scored.returncode == 0, scored.stderr
+    pd.testing.assert_frame_equal(pd.read_parquet(tmp_path / "mine/states.parquet"), states)
+    assert "p_mood_not_glad" in states
+    assert set(pd.read_csv(tmp_path / "mine/metrics.csv").task) == {"mood", "maslow"}

@@ -1,0 +1,177 @@
+"""Plain `snakemake` in a copy of the project, as a researcher runs it."""
+
+import functools
+import http.server
+import json
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+
+import pandas as pd
+import pytest
+
+from helpers import copy_of_project, rules_run, small_sample, snakemake, write_yaml
+from test_ingest import archive
+
+STAGES = ["ingest", "annotate", "graph", "tune", "embed", "train", "predict", "infer", "evaluate", "report"]
+
+
+def onwards(stage):
+    return set(STAGES[STAGES.index(stage) :])
+
+
+def configured(project, *arguments, env=None, **settings):
+    settings = {"input": ["few.csv"], "tune": {"epochs": 1}} | settings
+    return snakemake(
+        project, *arguments, "--configfile", write_yaml(project / "test.yaml", settings), env=env
+    )
+
+
+def stages_run(result):
+    return rules_run(result) & set(STAGES)
+
+
+@contextmanager
+def edited(path, addition="\n# edited\n"):
+    original, status = path.read_bytes(), path.stat()
+    path.write_bytes(original + addition.encode())
+    try:
+        yield
+    finally:
+        path.write_bytes(original)
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = copy_of_project(tmp_path_factory.mktemp("project"))
+    small_sample(folder / "few.csv")
+    assert stages_run(configured(folder)) == set(STAGES)
+    return folder
+
+
+def test_a_run_trains_from_the_shipped_model_and_writes_everything(project):
+    latest = project / "results" / "latest"
+    assert pd.read_csv(latest / "states.csv").story_id.nunique() == 8
+    metrics = pd.read_parquet(latest / "metrics.parquet")
+    assert set(metrics.split) == {"train", "validation"}
+    assert set(metrics.inference) == {"before", "after"}
+    assert metrics.query("split == 'train' and label == '(all)'").f1.min() > 40
+    assert (
+        json.loads((latest / "model/states/model.json").read_text())["training"]["inherited"] == "everything"
+    )
+    assert "Marta had never baked bread" in (latest / "report.html").read_text()
+    [edges] = project.glob("results/graph/*/0000/edges.parquet")
+    assert {"NEXT", "CNEXT", "CONTRAST"} <= set(pd.read_parquet(edges).relation)
+
+
+def test_a_second_run_has_nothing_to_do_even_if_the_input_was_touched(project):
+    (project / "few.csv").touch()
+    assert "Nothing to be done" in configured(project).stderr
+
+
+def test_an_inference_setting_reruns_what_follows_and_going_back_recomputes_nothing(project):
+    states = project / "results" / "latest" / "states.csv"
+    original = states.read_bytes()
+    assert rules_run(configured(project, infer={"threshold": 0.9})) == onwards("infer")
+    assert states.read_bytes() != original
+    assert rules_run(configured(project)) == set()
+    assert states.read_bytes() == original
+
+
+@pytest.mark.parametrize(
+    ("module", "stage"),
+    [
+        ("ingest/states.py", "ingest"),
+        ("annotate/sentences.py", "annotate"),
+        ("graph/cast.py", "graph"),
+        ("train/tune.py", "tune"),
+        ("embed.py", "embed"),
+        ("train/transitions.py", "train"),
+        ("predict.py", "predict"),
+        ("infer/solvers.py", "infer"),
+        ("evaluate.py", "evaluate"),
+        ("report/templates/report.css", "report"),
+    ],
+)
+def test_an_edit_to_a_stages_code_reruns_it_and_what_follows(project, module, stage):
+    with edited(project / "workflow" / "storymind" / module):
+        assert stages_run(configured(project, "--dry-run")) == onwards(stage)
+
+
+@pytest.mark.parametrize(
+    ("settings", "stage"),
+    [
+        ({"shards": 2}, "ingest"),
+        ({"annotate": {"window_tokens": 300}}, "annotate"),
+        ({"graph": {"without_relations": ["CNEXT"]}}, "graph"),
+        ({"network": {"hidden": 64}}, "tune"),
+        ({"train": {"seed": 1}}, "train"),
+        ({"report": {"title": "Mine"}}, "report"),
+    ],
+)
+def test_a_stages_setting_reruns_it_and_what_follows(project, settings, stage):
+    assert stages_run(configured(project, "--dry-run", **settings)) == onwards(stage)
+
+
+def test_an_input_replaced_by_an_older_file_is_noticed(project):
+    with edited(project / "few.csv", "new,1,Al ran.,Al,True,,,joy\n"):
+        os.utime(project / "few.csv", (0, 0))
+        assert stages_run(configured(project, "--dry-run")) == set(STAGES)
+
+
+def test_a_deleted_output_comes_back_and_an_edited_one_is_never_replaced(project):
+    latest = project / "results" / "latest"
+    (latest / "report.html").unlink()
+    with edited(latest / "states.csv", "my corrections"):
+        result = configured(project)
+        assert result.returncode
+        assert "states.csv was edited" in result.stderr
+        assert (latest / "states.csv").read_bytes().endswith(b"my corrections")
+    assert rules_run(configured(project)) == set()
+    assert (latest / "report.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("settings", "env", "message"),
+    [
+        ({"infer": {"solvr": "highs"}}, {}, "unknown setting 'infer.solvr'"),
+        ({"input": ["missing.csv"]}, {}, "no such file or folder"),
+        ({"input": ["bad.csv"]}, {}, "unknown plutchik label 'glee'"),
+        ({"shards": 3}, {"PATH": "", "JAVA_HOME": ""}, "no Java found"),
+    ],
+)
+def test_a_mistake_gets_one_line_before_any_job_starts(project, settings, env, message):
+    shutil.copy(project / "few.csv", project / "bad.csv")
+    with edited(project / "bad.csv", "new,1,Al ran.,Al,True,,,glee\n"):
+        result = configured(project, env=env, **settings)
+    assert result.returncode
+    assert message in result.stderr.splitlines()[-1]
+    assert "Traceback" not in result.stderr
+    assert "localrule" not in result.stderr
+
+
+def test_a_corpus_with_no_path_is_downloaded_into_the_cache(project, tmp_path):
+    archive(tmp_path / "data.zip")
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+
+        def ingest(name):
+            corpora = {"storycommonsense": {"url": f"http://127.0.0.1:{server.server_port}/{name}"}}
+            env = {"STORYMIND_CACHE": str(tmp_path / "cache")}
+            return configured(
+                project, "--until", "ingest", input=["corpus:storycommonsense"], corpora=corpora, env=env
+            )
+
+        found, missing = ingest("data.zip"), ingest("gone.zip")
+        server.shutdown()
+    assert rules_run(found) == {"download_storycommonsense", "ingest"}
+    assert [path.name for path in (tmp_path / "cache").rglob("*.zip")] == ["data.zip"]
+    ingested = [
+        list(pd.read_parquet(path).story_id) for path in project.glob("results/ingest/*/0000/stories.parquet")
+    ]
+    assert ["test", "dev", "train"] in ingested
+    assert missing.returncode
+    assert "storymind: cannot download" in missing.stderr
