@@ -14,6 +14,8 @@ include: "workflow/rules/embed.smk"
 include: "workflow/rules/pretrain.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/infer.smk"
+include: "workflow/rules/desires.smk"
+include: "workflow/rules/desire_comparison.smk"
 include: "workflow/rules/report.smk"
 
 

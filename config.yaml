@@ -13,6 +13,8 @@ model: resources/model
 # `train` fits a model to the input's labels and applies it; `evaluate` and `analyze` apply `model`.
 # Only `analyze` accepts an input without labels.
 mode: train
+# What `train` fits: `states` to a states table, or `desires` to a table in DesireDB's form.
+learn: states
 # Pieces that the input is cut into, each a job of its own. `auto`: one for every 20 MB of input.
 shards: auto
 # `auto` takes CUDA when there is one.
@@ -30,6 +32,19 @@ corpora:
     path: null
     # The authors send the address on request: https://cs.rochester.edu/nlp/rocstories
     url: null
+    sha256: null
+  desiredb:
+    path: null
+    url: https://raw.githubusercontent.com/ra-elahe/DesireDB/85bf7dffa1325120e8178d9c74b2974326485076/DesireDB.csv
+    sha256: 8516e66e951f1c20b9d32da1cf501a4940a46b454cbff2ce0443f65485906e10
+  # Only `compare_desires` needs these two. WordNet's path is the archive, or the folder with data.noun.
+  wordnet:
+    path: null
+    url: https://wordnetcode.princeton.edu/3.0/WNdb-3.0.tar.gz
+    sha256: null
+  connotation:
+    path: null
+    url: https://www3.cs.stonybrook.edu/~ychoi/connotation/data/connotation_lexicon_a.0.1.csv
     sha256: null
 
 ingest:
@@ -90,7 +105,7 @@ pretrain:
   # Files, folders or corpora, as for `input`. Stories of the labelled input are left out.
   input: []
   # At most this many of them are used.
-  stories: 8000
+  stories: 5000
   epochs: 1
   learning_rate: 8.0e-4
   batch_size: 8
@@ -147,6 +162,47 @@ infer:
   threshold: tuned
   # For one integer program. Past it, the best labelling found is used, and the report says so.
   time_limit_seconds: 30
+
+desires:
+  # The words that state a desire.
+  patterns: resources/desires.yaml
+  # Whether `export_desires` keeps only first-person desires in the past tense, as DesireDB does.
+  export_first_person_past: false
+  # A three-way entailment model, for training. The first five settings are as in `encoder`.
+  encoder:
+    name: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli
+    revision: 6f5cf0a2b59cabb106aca4c287eed12e357e90eb
+    adapter_rank: 8
+    adapter_layers: 8
+    adapter_modules: query_proj|value_proj|intermediate\.dense
+    # It reads this many sentences before a desire and five after it, in at most `max_tokens`.
+    sentences_before: 1
+    max_tokens: 320
+  # As `tune` above.
+  tune:
+    start: model
+    epochs: 2
+    learning_rate: 2.0e-4
+    batch_size: 8
+    patience: 2
+    seed: 0
+
+# The papers' systems in `compare_desires`.
+baselines:
+  markers: resources/markers.yaml
+  # `vader`, or `corenlp` as in the paper, which needs a slow constituency parse.
+  sentiment: vader
+  # Stands in for Skip-Thought vectors, and its word vectors for those of Google News.
+  sentence_encoder:
+    name: sentence-transformers/all-MiniLM-L6-v2
+    revision: 1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+  # For the neural ones.
+  train:
+    epochs: 10
+    learning_rate: 1.0e-3
+    batch_size: 48
+    patience: 3
+    seed: 0
 
 report:
   title: storymind report

@@ -6,6 +6,7 @@ dependencies:
   - openjdk=17
   - pip
   - pip:
+      - charset-normalizer>=3.4,<4
       - filelock>=3.16,<5
       - jgo>=3.2,<4
       - jpype1>=1.6,<2
@@ -16,3 +17,4 @@ dependencies:
       - pydantic>=2.11,<3
       - pyyaml>=6,<7
       - tqdm>=4.66,<5
+      - vadersentiment>=3.3,<4

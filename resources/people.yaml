@@ -44,9 +44,9 @@ nouns:
         governor, senator, politician, leader, chief, minister, pastor, preacher, vicar, rector, curate,
         bishop, rabbi, imam, tourist, traveler, traveller, guide, volunteer, member, villager, citizen,
         resident, beggar, orphan, stepparent, caller, operator, representative, keeper, innkeeper,
-        apprentice, ghost, monster, giant, fairy, elf, dwarf, troll, robot, alien]
+        apprentice, critic, official, cyclist, ghost, monster, giant, fairy, elf, dwarf, troll, robot, alien]
   group: [people, everyone, everybody, family, couple, team, crew, crowd, audience, police, staff, band,
-          gang, jury, committee, folk, choir, army, troop]
+          gang, group, jury, committee, folk, choir, army, troop]
   # Characters only where they do something, or are somebody's.
   animal: [dog, puppy, pup, cat, kitten, kitty, pet, horse, pony, donkey, mule, cow, bull, calf, pig,
            sheep, lamb, goat, hen, rooster, chicken, duck, goose, bird, parrot, crow, raven, owl, eagle,
@@ -74,6 +74,59 @@ speech_verbs: [say, ask, reply, answer, cry, exclaim, shout, whisper, add, conti
                tell, return, repeat, inquire, enquire, mutter, murmur, yell, scream, sigh, think, begin,
                interrupt, demand, plead, insist, explain, declare, respond, retort, rejoin, pursue, snap,
                laugh, sob, suggest, agree, admit, announce, beg, growl, roar, urge, resume]
+
+# After one of these, "at" is followed by a person and not by a place.
+aimed_verbs: [look, stare, glance, gaze, glare, smile, grin, laugh, wink, nod, wave, frown, shout, yell,
+              scream, snap, bark, growl, point, throw, angry, mad, furious]
+
+# A first guess at whom "he" or "she" means. A story's own titles and pronouns overrule it.
+first_names:
+  he: [aaron, abel, abraham, adam, adrian, ahmed, al, alan, albert, alexander, alfred, ali, allen, amir,
+       andre, andrew, andy, anthony, antonio, arnold, arthur, austin, barney, barry, bart, ben, benjamin,
+       bernard, bert, bill, billy, bob, bobby, boris, brad, bradley, brandon, brent, brett, brian, bruce,
+       bryan, caleb, calvin, carl, carlos, chad, charles, charlie, chester, christopher, chuck, clark,
+       cliff, cody, colin, connor, craig, curtis, dale, dan, daniel, danny, darren, dave, david, dean,
+       dennis, derek, desmond, dick, diego, dmitri, don, donald, doug, douglas, duncan, dustin, dylan, earl,
+       ed, eddie, edgar, edmund, edward, edwin, eli, elijah, eric, ernest, ernie, ethan, eugene, evan,
+       felix, francis, frank, fred, freddy, frederick, gabe, gabriel, gary, gavin, geoffrey, george, gerald,
+       gilbert, glen, glenn, gordon, graham, grant, greg, gregory, gus, hank, hans, harold, harry, harvey,
+       hassan, hector, henry, herbert, homer, horace, howard, hugh, hugo, ian, ibrahim, igor, isaac, ivan,
+       jack, jacob, jake, jamal, james, jared, jason, javier, jay, jeff, jeffrey, jeremy, jerry, jim, jimmy,
+       joe, joel, joey, john, johnny, jon, jonathan, jorge, jose, joseph, josh, joshua, juan, julian,
+       justin, karl, keith, ken, kenneth, kenny, kevin, kurt, kyle, lance, larry, lawrence, leo, leon,
+       leonard, lewis, liam, lloyd, logan, louis, lucas, luis, luke, malcolm, manuel, marco, marcus, mario,
+       mark, martin, marvin, mason, matt, matthew, maurice, max, michael, miguel, mike, milo, mitch,
+       mohammed, muhammad, nate, nathan, ned, neil, nicholas, nick, nigel, noah, norman, oliver, omar,
+       oscar, otto, owen, pablo, patrick, paul, pavel, pedro, pete, peter, phil, philip, phillip, pierre,
+       raj, ralph, randy, ravi, ray, raymond, reginald, rex, ricardo, richard, rick, ricky, rob, robert,
+       roberto, rodney, roger, roland, ron, ronald, ross, roy, rupert, russell, ryan, samuel, scott, sean,
+       sebastian, seth, simon, stan, stanley, stephen, steve, steven, stuart, ted, teddy, theo, theodore,
+       thomas, tim, timmy, timothy, toby, todd, tom, tommy, tony, travis, trevor, troy, tyler, victor,
+       vince, vincent, walter, warren, wayne, wilbur, will, william, xavier, zach, zachary, zack]
+  she: [abby, abigail, ada, agatha, agnes, aisha, alexa, alice, alicia, alison, allie, allison, alyssa,
+        amanda, amber, amelia, amy, ana, andrea, angela, angie, anita, ann, anna, anne, annie, april,
+        ashley, audrey, ava, barbara, beatrice, becky, bella, beth, bethany, betsy, betty, beverly, bonnie,
+        brenda, bridget, brittany, camille, candace, carla, carly, carmen, carol, caroline, carolyn, carrie,
+        cassie, catherine, cathy, cecilia, charlotte, chelsea, cheryl, chloe, christina, christine, cindy,
+        claire, clara, claudia, connie, cora, courtney, cynthia, daisy, danielle, daphne, dawn, debbie,
+        deborah, denise, diana, diane, dolly, donna, dora, doris, dorothy, edith, edna, eileen, elaine,
+        eleanor, elena, eliza, elizabeth, ella, ellen, ellie, elsa, emily, emma, erica, erin, esther, ethel,
+        eva, eve, evelyn, fanny, fatima, fiona, florence, frances, gail, gemma, georgia, gertrude, gina,
+        gloria, grace, greta, gwen, hailey, haley, hana, hannah, harriet, hazel, heather, heidi, helen,
+        henrietta, hilda, holly, ida, ingrid, irene, iris, isabel, isabella, ivy, jackie, jane, janet,
+        janice, jasmine, jen, jenna, jennifer, jenny, jessica, jill, joan, joanna, joanne, josephine, joy,
+        joyce, judith, judy, julia, julie, juliet, june, kara, karen, kate, katherine, kathleen, kathy,
+        katie, kay, kayla, kelly, kelsey, kim, kimberly, kristen, lana, laura, lauren, leah, leila, lena,
+        lila, lillian, lily, linda, lindsay, lisa, liz, lizzy, lois, lola, lori, louisa, louise, lucy,
+        lydia, mabel, maddie, madeline, maggie, mandy, marcy, margaret, marge, maria, marianne, marie,
+        marilyn, marta, martha, mary, matilda, maud, maya, meg, megan, melanie, melissa, mia, michelle,
+        mildred, millie, mindy, miranda, missy, molly, mona, monica, nadia, nancy, naomi, natalie, natasha,
+        nell, nellie, nicole, nina, nora, olga, olivia, paige, pam, pamela, patricia, patty, paula, pearl,
+        peggy, penny, phoebe, phyllis, polly, priya, rachel, rebecca, regina, renee, rita, rosa, rose,
+        rosie, ruby, ruth, sabrina, sally, samantha, sandra, sandy, sara, sarah, sharon, sheila, shelly,
+        sherry, shirley, sofia, sonia, sophia, sophie, stacy, stella, stephanie, sue, susan, susie, suzy,
+        sylvia, tammy, tanya, tara, teresa, tess, theresa, tiffany, tina, tracy, valerie, vanessa, vera,
+        veronica, vicky, victoria, violet, virginia, vivian, wanda, wendy, yvonne, zara, zoe, zoë]
 
 # Capitalised words that name nobody.
 not_names: [monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march,

@@ -19,8 +19,9 @@ def test_corenlp_gives_lemmas_names_dependencies_and_coreference():
         "obj",
     )
     assert annotation.tokens[tokens["He"].head].word == "sad"
+    annotation = annotated("Tom met Sue in Paris. She thanked him. It rained. He left.")
     chains = {annotation.tokens[mention.head].word: mention.chain for mention in annotation.coreferences}
-    assert chains["Smith"] == chains["He"]
+    assert chains["him"] == chains["He"]
 
 
 def test_offsets_count_characters_even_after_emoji():
@@ -107,6 +108,9 @@ def test_sentences_hold_all_the_text_and_tokens_lie_inside_them(pieces):
         ("小明想要一只狗。", "not English (it looks like Chinese)"),
         ("Juan Carlos loves Maria. Maria hates Juan.", ""),
         ("Zoë ran.", ""),
+        ("Hannah was a great clarinet player.", ""),
+        ("Anne Elliot sighed. Anne was tired.", ""),
+        ("Giuseppe adores spaghetti. Francesca prefers risotto.", ""),
     ],
 )
 def test_what_is_skipped(text, reason):

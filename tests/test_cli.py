@@ -18,10 +18,12 @@ TEXTS = [
 CONTRACT = {
     "stories": "n_words n_sentences Age",
     "sentences": "sentence_number chapter start end sentence",
-    "characters": "character_id character aliases is_narrator pronouns mentions n_sentences",
+    "characters": "character_id character aliases is_narrator pronouns mentions n_sentences n_desires",
     "mentions": "character_id sentence_number start end",
     "states": "sentence_number sentence character_id character appears maslow reiss plutchik "
     "p_maslow_spiritual_growth",
+    "desires": "desire_id sentence_number character_id character desire pattern negated hypothetical "
+    "in_dialogue status p_fulfilled evidence evidence_start evidence_end",
     "skipped": "reason",
 }
 SMALL_ENCODER = {"name": "sentence-transformers/all-MiniLM-L6-v2", "adapter_layers": 2}

@@ -15,7 +15,7 @@ def test_records_come_back_whole_across_row_groups(tmp_path, monkeypatch):
 
 def test_matrices_come_back_exactly(tmp_path):
     matrices = [np.random.default_rng(0).random((rows, 3), dtype=np.float32) for rows in (2, 0, 1)]
-    storage.write_records(tmp_path / "out", Embedding, [Embedding("s", m) for m in matrices], {})
+    storage.write_records(tmp_path / "out", Embedding, [Embedding("s", m, m[:1]) for m in matrices], {})
     stored = [record.vectors.tolist() for record in storage.read_records([tmp_path / "out"], Embedding)]
     assert stored == [matrix.tolist() for matrix in matrices]
 

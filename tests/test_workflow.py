@@ -17,8 +17,14 @@ from test_ingest import archive
 STAGES = ["ingest", "annotate", "graph", "tune", "embed", "train", "predict", "infer", "evaluate", "report"]
 
 
+DESIRE_STAGES = ["ingest", "annotate", "graph", "find", "judge", "evaluate", "report"]
+ALL_STAGES = {*STAGES, *DESIRE_STAGES}
+
+
 def onwards(stage):
-    return set(STAGES[STAGES.index(stage) :])
+    return {
+        later for chain in (STAGES, DESIRE_STAGES) if stage in chain for later in chain[chain.index(stage) :]
+    }
 
 
 def configured(project, *arguments, env=None, **settings):
@@ -29,7 +35,7 @@ def configured(project, *arguments, env=None, **settings):
 
 
 def stages_run(result):
-    return rules_run(result) & set(STAGES)
+    return rules_run(result) & ALL_STAGES
 
 
 @contextmanager
@@ -47,7 +53,7 @@ def edited(path, addition="\n# edited\n"):
 def project(tmp_path_factory):
     folder = copy_of_project(tmp_path_factory.mktemp("project"))
     small_sample(folder / "few.csv")
-    assert stages_run(configured(folder)) == set(STAGES)
+    assert stages_run(configured(folder)) == ALL_STAGES
     return folder
 
 
@@ -62,6 +68,7 @@ def test_a_run_trains_from_the_shipped_model_and_writes_everything(project):
         json.loads((latest / "model/states/model.json").read_text())["training"]["inherited"] == "everything"
     )
     assert "Marta had never baked bread" in (latest / "report.html").read_text()
+    assert len(pd.read_csv(latest / "desires.csv")) >= 4
     [edges] = project.glob("results/graph/*/0000/edges.parquet")
     assert {"NEXT", "CNEXT", "CONTRAST"} <= set(pd.read_parquet(edges).relation)
 
@@ -91,6 +98,8 @@ def test_an_inference_setting_reruns_what_follows_and_going_back_recomputes_noth
         ("train/transitions.py", "train"),
         ("predict.py", "predict"),
         ("infer/solvers.py", "infer"),
+        ("desires/wording.py", "find"),
+        ("desires/network.py", "judge"),
         ("evaluate.py", "evaluate"),
         ("report/templates/report.css", "report"),
     ],
@@ -118,7 +127,7 @@ def test_a_stages_setting_reruns_it_and_what_follows(project, settings, stage):
 def test_an_input_replaced_by_an_older_file_is_noticed(project):
     with edited(project / "few.csv", "new,1,Al ran.,Al,True,,,joy\n"):
         os.utime(project / "few.csv", (0, 0))
-        assert stages_run(configured(project, "--dry-run")) == set(STAGES)
+        assert stages_run(configured(project, "--dry-run")) == ALL_STAGES
 
 
 def test_a_deleted_output_comes_back_and_an_edited_one_is_never_replaced(project):

@@ -6,10 +6,11 @@ from pathlib import Path
 LIBRARY = Path(workflow.basedir, "workflow")
 if Path(LIBRARY, "storymind").is_dir():
     sys.path.insert(0, str(LIBRARY))
-    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(LIBRARY), os.getenv("PYTHONPATH")]))
+    os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(LIBRARY), os.getenv("PYTHONPATH")])))
 
 from storymind.dag.checks import check_before_work, one_line_errors, report_failures, report_success
 from storymind.dag.plan import Plan
+from storymind.report.publish import ALWAYS_PUBLISHED, COMPARISON, EXPORT
 
 with one_line_errors():
     plan = Plan(config)
@@ -49,6 +50,10 @@ def result(stage, name):
 def trained(stage):
     """A model that this run makes. One from the config is known by its hash, not by its files' dates."""
     return result(stage, "model") if plan.setup.trains else []
+
+
+def trained_judge():
+    return result("tune_judge", "model") if plan.setup.learns == "desires" else []
 
 
 def memory(megabytes):

@@ -1,4 +1,4 @@
-for corpus, path in plan.downloads.items():
+for corpus, path in (plan.corpora | plan.lexicons).items():
 
     rule:
         name:
@@ -22,7 +22,7 @@ for corpus, path in plan.downloads.items():
 # The user's files are no inputs here: their content is in the fingerprint, so their dates and names do not matter.
 rule ingest:
     input:
-        corpora=[ancient(str(path)) for path in plan.downloads.values()],
+        corpora=[ancient(str(path)) for path in plan.corpora.values()],
     output:
         stories=map(directory, shards("ingest")),
     log:

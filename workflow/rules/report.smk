@@ -3,9 +3,12 @@ rule evaluate:
         stories=shards("ingest"),
         graphs=shards("graph"),
         labellings=shards("infer"),
+        desires=shards("find"),
+        verdicts=shards("judge"),
         model=trained("train"),
     output:
         metrics=result("evaluate", "metrics.parquet"),
+        desire_metrics=result("evaluate", "desire_metrics.parquet"),
     log:
         result("evaluate", "evaluate.log"),
     conda:
@@ -23,7 +26,10 @@ rule report:
         graphs=shards("graph"),
         scores=shards("predict"),
         labellings=shards("infer"),
-        metrics=rules.evaluate.output.metrics,
+        desires=shards("find"),
+        verdicts=shards("judge"),
+        metrics=rules.evaluate.output,
+        judge=trained_judge(),
         model=trained("train"),
     output:
         outputs=directory(result("report", "outputs")),
@@ -44,10 +50,11 @@ rule report:
 rule publish:
     input:
         outputs=rules.report.output.outputs,
+        judge=trained_judge(),
         model=trained("train"),
     output:
         receipt=result("publish", "published"),
-        files=map(update, plan.published),
+        files=map(update, plan.published(ALWAYS_PUBLISHED)),
     log:
         result("publish", "publish.log"),
     localrule: True

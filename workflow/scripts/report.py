@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from storymind.dag.job import current_job
-from storymind.records import Graph, Labelling, Scores, Story
+from storymind.records import Desires, Graph, Labelling, Scores, Story, Verdicts
 from storymind.report.outputs import write_outputs
 from storymind.report.tables import Analysis
 from storymind.storage import open_parquet
@@ -10,7 +10,7 @@ from storymind.storage import open_parquet
 with current_job(globals()) as job, job.output_folder() as folder:
 
     def analyses() -> Iterator[Analysis]:
-        return map(Analysis, job.read(Story), job.read(Graph), job.read(Scores), job.read(Labelling))
+        return map(Analysis, *map(job.read, (Story, Graph, Scores, Labelling, Desires, Verdicts)))
 
-    metrics = open_parquet(Path(job.input.metrics)).read()
-    write_outputs(folder, analyses, job.model, metrics, job.params.run, job.provenance)
+    metrics = {path.stem: open_parquet(path).read() for path in map(Path, job.input.metrics)}
+    write_outputs(folder, analyses, job.model, job.judge, metrics, job.params.run, job.provenance)

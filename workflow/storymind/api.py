@@ -10,6 +10,9 @@ import pyarrow as pa
 from storymind.annotate.stage import annotate
 from storymind.cache import StoryCache
 from storymind.config import load_config
+from storymind.desires.find import find_desires
+from storymind.desires.judge import judge
+from storymind.desires.patterns import load_patterns
 from storymind.embed import embed
 from storymind.graph.people import load_people
 from storymind.graph.stage import build_graphs
@@ -43,7 +46,7 @@ def analyze(
     """Analyses one story, a list of them (numbered from 1), or a mapping from ids to them.
 
     `config` changes settings of `config.yaml`. Nothing is written to disk, and CoreNLP and the
-    encoder stay loaded for the next call.
+    encoders stay loaded for the next call.
     """
     named = (
         texts.items()
@@ -60,9 +63,13 @@ def analyze(
     runtime = Runtime.choose(settings.device, settings.precision)
     scores = list(predict(graphs, embed(graphs, setup.model, runtime, no_cache), setup.model))
     labellings = infer(graphs, scores, setup.manifest, settings.infer)
+    desires = list(find_desires(stories, annotations, graphs, load_patterns(settings.desires.patterns)))
+    verdicts = judge(
+        stories, graphs, desires, setup.judge, (settings.device, settings.precision, None), no_cache
+    )
 
     tables = Tables(setup.manifest.architecture.labels, stories)
-    rows = list(map(tables.rows, map(Analysis, stories, graphs, scores, labellings)))
+    rows = list(map(tables.rows, map(Analysis, stories, graphs, scores, labellings, desires, verdicts)))
     return Result(
         (name, pa.Table.from_pylist([row for of_story in rows for row in of_story[name]], schema).to_pandas())
         for name, schema in tables.schemas.items()

@@ -8,13 +8,15 @@ import typer
 from storymind.errors import StorymindError
 
 app = typer.Typer(
-    help="Reads English stories, and tells what each character needs, is driven by and feels.",
+    help="Reads English stories, and tells what each character needs, feels and desires.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 
-Labelled = Annotated[str, typer.Argument(help="A states table with labels, or the StoryCommonsense archive.")]
+Labelled = Annotated[
+    str, typer.Argument(help="A labelled states table, DesireDB table or StoryCommonsense archive.")
+]
 Out = Annotated[Path, typer.Option(help="The folder for the report, the tables and all intermediate files.")]
 Model = Annotated[
     str | None, typer.Option(help="A folder that `storymind train` wrote.", show_default="the shipped model")

@@ -48,9 +48,12 @@ class GraphSettings(Section):
     without_relations: Names
 
 
-class Backbone(Section):
+class Pretrained(Section):
     name: str
     revision: str | None
+
+
+class Backbone(Pretrained):
     adapter_rank: Size
     adapter_layers: Size
     adapter_modules: str
@@ -101,6 +104,25 @@ class Infer(Section):
     time_limit_seconds: Positive
 
 
+class JudgeEncoder(Backbone):
+    sentences_before: Annotated[int, Field(ge=0, le=5)]
+    max_tokens: Annotated[int, Field(ge=96, le=512)]
+
+
+class DesireSettings(Section):
+    patterns: str
+    export_first_person_past: bool
+    encoder: JudgeEncoder
+    tune: Tune
+
+
+class Baselines(Section):
+    markers: str
+    sentiment: Literal["vader", "corenlp"]
+    sentence_encoder: Pretrained
+    train: Schedule
+
+
 class Report(Section):
     title: str
 
@@ -110,6 +132,7 @@ class Config(Section):
     output: str
     model: str
     mode: Literal["train", "evaluate", "analyze"]
+    learn: Literal["states", "desires"]
     shards: Literal["auto"] | Size
     device: Literal["auto", "cpu", "cuda"]
     precision: Literal["auto", "float32", "bfloat16"]
@@ -124,6 +147,8 @@ class Config(Section):
     tune: Tune
     train: Schedule
     infer: Infer
+    desires: DesireSettings
+    baselines: Baselines
     report: Report
 
 
@@ -169,9 +194,9 @@ def _explain(error: ValidationError, defaults: Mapping[str, Any]) -> str:
         if not isinstance(section, Mapping):
             break
         keys.append(key)
-        if first["type"] == "extra_forbidden" and key not in section:
+        if first["type"] == "extra_forbidden" and len(keys) == len(first["loc"]):
             return f"unknown setting '{'.'.join(keys)}'; {suggest(key, section)}"
-        section = section.get(key)
+        section = section.get(key, Corpus.model_fields)  # only a corpus can have a name of the user's
     reasons = [
         e["msg"].removeprefix("Input should be ")
         for e in error.errors()

@@ -1,4 +1,4 @@
-"""Needs graphs and an encoder; provides a vector for each node."""
+"""Needs graphs and an encoder; provides a vector for each node and each sentence."""
 
 import functools
 from collections.abc import Iterable, Iterator
@@ -24,11 +24,12 @@ def embed(graphs: Iterable[Graph], model: Path, runtime: Runtime, cache: StoryCa
     @torch.inference_mode()
     def encode(story_id: str, script: Script) -> Embedding:
         encoder = _load_encoder(settings, runtime, model / ADAPTER, adapter)
-        return Embedding(story_id, encoder([encoder.read(script)]).cpu().numpy())
+        pieces = encoder.pool([encoder.read(script)])[0].cpu()
+        return Embedding(story_id, encoder.nodes(pieces, script).numpy(), pieces[script.sentences].numpy())
 
     for graph in graphs:
-        if not graph.nodes:
-            yield Embedding(graph.story_id, np.empty((0, 0)))
+        if graph.skipped:
+            yield Embedding(graph.story_id, np.empty((0, 0)), np.empty((0, 0)))
             continue
         script = script_of(graph)
         content = [settings.model_dump(), adapter, runtime, script.pieces, script.nodes]

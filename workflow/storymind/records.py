@@ -8,7 +8,7 @@ Offsets count characters of `Story.text`, and ends are exclusive.
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
-# One row for each node of the story's graph, as a two-dimensional numpy array.
+# A two-dimensional numpy array, with one row for each node (or sentence) of the story's graph.
 Matrix = Annotated[Any, "matrix"]
 
 
@@ -30,6 +30,18 @@ class GivenState:
 
 
 @dataclass(slots=True)
+class GivenDesire:
+    """The span of a sentence that the input says holds a desire. `status` is empty if it is unlabelled."""
+
+    start: int
+    end: int
+    fold: int
+    status: str = ""
+    agreement: int = 0
+    evidence: str = ""
+
+
+@dataclass(slots=True)
 class Column:
     name: str
     value: str
@@ -44,6 +56,7 @@ class Story:
     cast_is_given: bool = False
     sentences: list[GivenSentence] = field(default_factory=list)
     states: list[GivenState] = field(default_factory=list)
+    desires: list[GivenDesire] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
 
 
@@ -141,6 +154,7 @@ class Graph:
 class Embedding:
     story_id: str
     vectors: Matrix
+    sentence_vectors: Matrix
 
 
 @dataclass(slots=True)
@@ -164,3 +178,78 @@ class Labelling:
     story_id: str
     optimal: bool = True
     states: list[State] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Desire:
+    """`character_id` is 0 where no character holds it, and `pattern` empty where none matched.
+
+    `outcome` is the desire as a sentence that says it came true. `start` and `end` span the pattern.
+    """
+
+    sentence_number: int
+    character_id: int
+    start: int
+    end: int
+    pattern: str
+    wanted: str
+    outcome: str
+    negated: bool = False
+    hypothetical: bool = False
+    in_dialogue: bool = False
+    first_person: bool = False
+    past: bool = False
+
+
+@dataclass(slots=True)
+class Desires:
+    story_id: str
+    found: list[Desire] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Verdict:
+    """`evidence` is the number of the sentence that best shows the outcome, even if that is unknown."""
+
+    status: str
+    p_fulfilled: float
+    p_unknown: float
+    evidence: int
+
+
+@dataclass(slots=True)
+class Verdicts:
+    """One for each of the story's desires."""
+
+    story_id: str
+    verdicts: list[Verdict] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Feature:
+    """Of the sentence `offset` places after a desire's own."""
+
+    offset: int
+    group: str
+    name: str
+    value: float
+
+
+@dataclass(slots=True)
+class Line:
+    offset: int
+    text: str
+
+
+@dataclass(slots=True)
+class DesireFeatures:
+    """A fulfilled or unfulfilled row of DesireDB as the 2017 systems see it. `simple`: in Simple-DesireDB."""
+
+    story_id: str
+    fold: int
+    validates: bool
+    simple: bool
+    fulfilled: bool
+    sentence_number: int
+    lines: list[Line]
+    features: list[Feature]

@@ -7,9 +7,9 @@ from storymind.config import Config, EncoderSettings
 from storymind.errors import StorymindError
 from storymind.files import locate, read_yaml
 from storymind.graph.relations import Connectives, Relations
-from storymind.ingest.sources import Source, find_sources
+from storymind.ingest.sources import Source, download_path, find_sources
 from storymind.labels import LabelSets, load_label_sets, normal
-from storymind.model.manifest import Architecture, Manifest, find_model
+from storymind.model.manifest import PARTS, SHIPPED, Architecture, Manifest, find_model
 
 RESULTS = Path("results")
 # Each failed job adds a line, and the run ends by showing them.
@@ -19,7 +19,8 @@ FAILURES = RESULTS / "failures.txt"
 class Setup:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.trains = config.mode == "train"
+        self.learns = config.learn if config.mode == "train" else None
+        self.trains = self.learns == "states"
         self.pretrains = self.trains and config.pretrain.objective != "none"
 
     @cached_property
@@ -38,10 +39,26 @@ class Setup:
 
     @cached_property
     def model(self) -> Path:
+        return self._part("states")
+
+    @cached_property
+    def judge(self) -> Path:
+        return self._part("desires")
+
+    @cached_property
+    def judge_start(self) -> Path | None:
+        return self.judge if self.config.desires.tune.start == "model" else None
+
+    def lexicon(self, name: str) -> Path:
+        corpus = self.config.corpora[name]
+        return locate(corpus.path) if corpus.path else download_path(name, corpus)
+
+    def _part(self, part: str) -> Path:
+        """A model that has only one part takes the other from the shipped model."""
         path = locate(self.config.model)
-        if (folder := find_model(path, "states")) is None:
+        if not any(find_model(path, name) for name in PARTS):
             raise StorymindError(f"no model in {path}; give the folder that `storymind train` wrote")
-        return folder
+        return find_model(path, part) or SHIPPED / part
 
     @cached_property
     def manifest(self) -> Manifest:

@@ -3,7 +3,6 @@
 import functools
 import re
 import threading
-import unicodedata
 from typing import Any
 
 import jpype
@@ -23,6 +22,11 @@ PARSER = TOKENIZER | {
     "ner.applyNumericClassifiers": "false",
     "ner.useSUTime": "false",
 }
+SENTIMENT = TOKENIZER | {
+    "annotators": "tokenize,pos,parse,sentiment",
+    "ssplit.isOneSentence": "true",
+    "parse.maxlen": "80",
+}
 # Characters beyond 16 bits, which Java counts twice; marks that join emoji; markup that would hide words.
 AWKWARD = re.compile(r"[\U00010000-\U0010ffff\ud800-\udfff\u200b-\u200f\ufe0f\ufeff\x00-\x1f<>_*\s]")
 
@@ -35,12 +39,7 @@ class AnnotationError(Exception):
 
 def plain(text: str) -> str:
     """`text` on one line and of the same length, so that Java's offsets are ours."""
-
-    def replacement(match: re.Match[str]) -> str:
-        folded = unicodedata.normalize("NFKC", match[0])
-        return folded if len(folded) == 1 and folded.isalnum() and ord(folded) < 0x10000 else " "
-
-    return AWKWARD.sub(replacement, text)
+    return AWKWARD.sub(lambda match: "x" if match[0].isalnum() else " ", text)
 
 
 class CoreNLP:
@@ -55,6 +54,8 @@ class CoreNLP:
                 raise StorymindError(
                     f"Java did not start; CoreNLP needs Java 11 or newer ({error})"
                 ) from error
+            # At exit Java would wait for this thread for ever. Its next call attaches it as a daemon.
+            jpype.JClass("java.lang.Thread").detach()
         self._out_of_memory = StorymindError(
             f"CoreNLP ran out of memory; raise annotate.java_heap_mb above {settings.java_heap_mb}"
         )
@@ -98,6 +99,18 @@ class CoreNLP:
             ]
             coreferences += [Coreference(spans[0][2], *span) for span in spans]
         return tokens, sorted(coreferences, key=lambda mention: (mention.head, mention.first, mention.last))
+
+    def sentiment(self, sentence: str) -> int:
+        """-1, 0 or 1, by the model of Socher et al. (2013)."""
+        classes = [
+            parsed.sentiment() or ""
+            for parsed in self._annotated(self._sentiment, plain(sentence)).sentences()
+        ]
+        return sum(("positive" in name.lower()) - ("negative" in name.lower()) for name in classes)
+
+    @functools.cached_property
+    def _sentiment(self) -> Any:
+        return self._pipeline(SENTIMENT)
 
     @staticmethod
     def _tokens(

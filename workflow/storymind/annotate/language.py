@@ -3,17 +3,19 @@
 import functools
 import re
 
-from lingua import Language, LanguageDetector, LanguageDetectorBuilder
+from lingua import IsoCode639_1, Language, LanguageDetector, LanguageDetectorBuilder
 
 # Common in English stories, and rare as words of other languages.
 ENGLISH = re.compile(
     "the|and|of|she|his|him|they|them|their|with|that|it|you|were|had|have|for|this|but|not|what|when"
-    "|would|could|did|from|there|said|went|got|be|been|at"
+    "|would|could|did|from|there|said|went|got|be|been|at|wanted|wants|my|made|loved|liked"
 )
+# Any other language is taken for the nearest of these. More of them would cost memory and false alarms.
+LANGUAGES = "en de nl sv fr es pt it ro pl cs hr hu fi tr id vi sw ru el ar he hi th zh ja ko"
 ENGLISH_SHARE = 0.1
 SAMPLES, SAMPLE_CHARACTERS = 5, 1000
 # Names make a few words of English look like anything, so another language must win clearly.
-MIN_LETTERS, CLEAR_WIN = 25, 10
+MIN_LETTERS, CLEAR_WIN = 20, 10
 
 
 def foreign_language(text: str) -> str | None:
@@ -23,8 +25,8 @@ def foreign_language(text: str) -> str | None:
     words = re.findall(r"[^\W\d_]+", sample.lower())
     if sum(bool(ENGLISH.fullmatch(word)) for word in words) >= ENGLISH_SHARE * len(words):
         return None
-    letters = "".join(words)
-    if len(letters) < MIN_LETTERS and any(map(str.isascii, letters)):
+    letters = "".join(word for word in re.findall(r"[^\W\d_]+", sample) if not word.istitle())
+    if len(letters) < MIN_LETTERS and any(word.isascii() for word in words):
         return None
     values = _detector().compute_language_confidence_values(sample)
     english = next(value.value for value in values if value.language == Language.ENGLISH)
@@ -33,4 +35,5 @@ def foreign_language(text: str) -> str | None:
 
 @functools.cache
 def _detector() -> LanguageDetector:
-    return LanguageDetectorBuilder.from_all_spoken_languages().with_low_accuracy_mode().build()
+    languages = [Language.from_iso_code_639_1(IsoCode639_1.from_str(code)) for code in LANGUAGES.split()]
+    return LanguageDetectorBuilder.from_languages(*languages).build()

@@ -3,7 +3,7 @@
 import itertools
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from storymind.records import Sentence
 
@@ -26,14 +26,21 @@ CLAUSE_MARKS = {";", ":", "--", "—"}
 JOINING_WORDS = {"and", "but", "so", "then", "for", "yet"}
 
 
-def split_sentences(text: str, split: Callable[[str], list[list[Span]]], max_tokens: int) -> list[Sentence]:
-    """`split` gives the token spans of each sentence of a paragraph."""
+def split_sentences(
+    text: str, split: Callable[[str], list[list[Span]]], max_tokens: int, whole: Sequence[Span] = ()
+) -> list[Sentence]:
+    """`split` gives the token spans of each sentence of a paragraph. Those in `whole` are one sentence."""
     sentences: list[Sentence] = []
     paragraphs = itertools.count(1)
-    for chapter, (start, end) in enumerate(_chapters(text), 1):
+    for chapter, (start, end) in enumerate([(0, len(text))] if whole else _chapters(text), 1):
         for match in PARAGRAPH.finditer(text, start, end):
             paragraph = next(paragraphs)
-            for first, last in _sentence_spans(match[0], split, max_tokens):
+            spans = (
+                [(0, len(match[0]))]
+                if match.span() in whole
+                else _sentence_spans(match[0], split, max_tokens)
+            )
+            for first, last in spans:
                 first, last = match.start() + first, match.start() + last
                 sentences.append(
                     Sentence(len(sentences) + 1, first, last, chapter, paragraph, text[first:last])

@@ -22,7 +22,7 @@ def annotate(
         if story.skipped:
             return Annotation(story.story_id, story.skipped)
         try:
-            content = [story.text, [(given.number, given.start, given.end) for given in story.sentences]]
+            content = [story.text, story.sentences, _desire_spans(story)]
             return cache.get(Annotation, story.story_id, content, lambda: annotate_story(story, settings))
         except AnnotationError as error:
             return Annotation(story.story_id, f"CoreNLP failed on it ({error})")
@@ -46,13 +46,17 @@ def annotate_story(story: Story, settings: Annotate) -> Annotation:
     sentences = [
         Sentence(given.number, given.start, given.end, 1, 1, story.text[given.start : given.end])
         for given in story.sentences
-    ] or split_sentences(story.text, corenlp.split, settings.max_sentence_tokens)
+    ] or split_sentences(story.text, corenlp.split, settings.max_sentence_tokens, _desire_spans(story))
     annotation = Annotation(story.story_id, sentences=sentences)
     for window in _windows(sentences, settings):
         tokens, coreferences = corenlp.parse(window, len(annotation.tokens))
         annotation.tokens += tokens
         annotation.coreferences += coreferences
     return annotation
+
+
+def _desire_spans(story: Story) -> list[tuple[int, int]]:
+    return [(desire.start, desire.end) for desire in story.desires]
 
 
 def _windows(sentences: list[Sentence], settings: Annotate) -> Iterator[list[Sentence]]:

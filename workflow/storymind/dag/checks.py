@@ -7,10 +7,12 @@ from pathlib import Path
 
 from storymind.annotate.install import find_jvm
 from storymind.dag.plan import Plan
+from storymind.desires.manifest import JudgeManifest
+from storymind.desires.patterns import load_patterns
 from storymind.errors import StorymindError
 from storymind.graph.people import load_people
 from storymind.labels import LabelSets
-from storymind.report.publish import check_nothing_is_lost, summary
+from storymind.report.publish import check_nothing_is_lost, run_files, summary
 from storymind.setup import FAILURES, Setup
 
 
@@ -28,30 +30,42 @@ def check_before_work(plan: Plan) -> None:
 
     config, setup = plan.config, plan.setup
     FAILURES.unlink(missing_ok=True)
-    check_nothing_is_lost(Path(config.output), setup.trains)
+    check_nothing_is_lost(Path(config.output), run_files(setup.learns))
     if not all(Path(plan.folder("annotate"), shard).exists() for shard in plan.shards):
         find_jvm()
     load_people(config.graph.people)
+    load_patterns(config.desires.patterns)
+    if setup.learns != "desires":
+        JudgeManifest.load(setup.judge)
     labels: LabelSets = {task: known for task, known in setup.expected_labels.items() if known}
-    if all(path.exists() for path in plan.downloads.values()) and not Path(plan.folder("report")).exists():
+    if all(path.exists() for path in plan.corpora.values()) and not Path(plan.folder("report")).exists():
         labels = _check_input(setup) or labels
     check_rules(config.infer, labels)
 
 
 def _check_input(setup: Setup) -> LabelSets | None:
     """Reads the input through. Gives the label sets that training would find in it."""
+    from storymind.desires.gold import check_trainable
     from storymind.ingest.stories import read_stories
     from storymind.train.examples import Splits, label_sets_of
 
     stories = read_stories(setup.sources, setup.config.ingest, setup.expected_labels)
-    labelled = [story for story in stories if any(state.coded for state in story.states)]
+    labelled = [
+        story
+        for story in stories
+        if any(state.coded for state in story.states) or any(desire.status for desire in story.desires)
+    ]
     if setup.config.mode != "analyze" and not labelled:
         raise StorymindError(
             f"the input has no labels ({', '.join(setup.expected_labels)}) to {setup.config.mode} on; "
             "to apply a model to it, use `storymind analyze` or set mode to analyze"
         )
+    if setup.learns == "desires":
+        check_trainable(labelled)
     if not setup.trains:
         return None
+    if not any(story.states for story in labelled):
+        raise StorymindError("the input's labels are of desires; to train on them, set learn to desires")
     Splits(labelled)
     return label_sets_of(labelled, setup.expected_labels)
 

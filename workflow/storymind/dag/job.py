@@ -28,6 +28,9 @@ INPUT_NAMES = {
     "Embedding": "embeddings",
     "Scores": "scores",
     "Labelling": "labellings",
+    "Desires": "desires",
+    "Verdicts": "verdicts",
+    "DesireFeatures": "features",
 }
 
 
@@ -46,6 +49,10 @@ class Job:
     @property
     def model(self) -> Path:
         return Path(self.input.model) if self.input.model else self.setup.model
+
+    @property
+    def judge(self) -> Path:
+        return Path(self.input.judge) if self.input.judge else self.setup.judge
 
     @property
     def cache(self) -> Path:

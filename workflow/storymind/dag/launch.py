@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from storymind.config import Config, load_config, read_settings
 from storymind.errors import StorymindError
 from storymind.files import ROOT, locate, write_json
-from storymind.ingest.sources import CORPUS_PREFIX, find_sources
+from storymind.ingest.sources import CORPUS_PREFIX, Source, find_sources
 from storymind.report.publish import summary
 from storymind.setup import RESULTS, Setup
 
@@ -30,7 +30,9 @@ def launch(
         for name in config.input
     ]
     settings = _with_absolute_paths(config) | {"input": inputs, "output": "."}
-    find_sources(inputs, config.corpora, [out])
+    sources = find_sources(inputs, config.corpora, [out])
+    if config.mode == "train" and _is_desiredb(sources[0]):
+        settings["learn"] = "desires"
     _ = Setup(config).relations  # a wrong model or file fails here, before the folder is made
 
     results = out.absolute() / RESULTS
@@ -65,6 +67,12 @@ def launch(
     return summary(out)
 
 
+def _is_desiredb(source: Source) -> bool:
+    from storymind.ingest.stories import is_desiredb  # only training reads the input here
+
+    return source.corpus == "desiredb" or (not source.corpus and is_desiredb(source.path))
+
+
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -82,6 +90,8 @@ def _with_absolute_paths(config: Config) -> dict[str, Any]:
         (settings["ingest"], "labels"),
         (settings["graph"], "people"),
         (settings["infer"], "rules"),
+        (settings["desires"], "patterns"),
+        (settings["baselines"], "markers"),
     ]
     unlabelled = settings["pretrain"]["input"]
     places += [
@@ -90,7 +100,7 @@ def _with_absolute_paths(config: Config) -> dict[str, Any]:
     places += [(corpus, "path") for corpus in settings["corpora"].values() if corpus["path"]]
     if config.graph.connectives != "model":
         places.append((settings["graph"], "connectives"))
-    encoders = (settings["encoder"], settings["teacher"]["encoder"])
+    encoders = (settings["encoder"], settings["teacher"]["encoder"], settings["desires"]["encoder"])
     places += [(encoder, "name") for encoder in encoders if locate(encoder["name"]).is_dir()]
     for section, key in places:
         if not section[key].startswith("resources/"):

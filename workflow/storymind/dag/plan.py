@@ -15,12 +15,12 @@ from storymind.config import Backbone, load_config
 from storymind.dag.identity import FileDigests, code_digest
 from storymind.errors import StorymindError
 from storymind.files import PACKAGE, ROOT, digest, locate
-from storymind.ingest.sources import Source
+from storymind.ingest.sources import CORPUS_PREFIX, Source, find_sources
 from storymind.model.manifest import ADAPTER
-from storymind.report.publish import ALWAYS_PUBLISHED
 from storymind.setup import RESULTS, Setup
 
 BYTES_PER_SHARD = 20_000_000
+LEXICONS = ("wordnet", "connotation")
 LIBRARIES = ("storymind", "snakemake", "torch", "transformers", "torch-geometric", "gurobipy", "scipy")
 
 
@@ -33,17 +33,24 @@ class Plan:
         self._fingerprints: dict[str, str] = {}
 
         sources = self.setup.sources + self.setup.unlabelled_sources
-        self.downloads = {source.corpus: source.path for source in sources if source.corpus}
+        self.corpora = {source.corpus: source.path for source in sources if source.corpus}
+        self.lexicons = {
+            name: self.setup.lexicon(name) for name in LEXICONS if not self.config.corpora[name].path
+        }
         size = sum(source.path.stat().st_size for source in self.setup.sources if not source.corpus)
         count = (
             max(math.ceil(size / BYTES_PER_SHARD), 1) if self.config.shards == "auto" else self.config.shards
         )
         self.shards = [f"{shard:04d}" for shard in range(count)]
-        self.published = [str(Path(self.config.output, name)) for name in ALWAYS_PUBLISHED]
-        self._add_stages()
+        self._add_states()
+        self._add_desires()
+        self._add_outputs()
 
     def folder(self, stage: str) -> str:
         return str(RESULTS / stage / self._fingerprints[stage])
+
+    def published(self, names: list[str]) -> list[str]:
+        return [str(Path(self.config.output, name)) for name in names]
 
     def cache(self, stage: str) -> str:
         """Depends on nothing upstream: its keys hold all that a story's result is made from."""
@@ -63,7 +70,7 @@ class Plan:
             },
         }
 
-    def _add_stages(self) -> None:
+    def _add_states(self) -> None:
         config, setup = self.config, self.setup
         runtime = [config.device, config.precision]
         reading = config.ingest.model_dump(exclude={"labels", "label_columns"})
@@ -118,9 +125,41 @@ class Plan:
         self._add(
             "infer", ["predict"], config.infer.model_dump(exclude={"rules"}), self._file(config.infer.rules)
         )
-        self._add("evaluate", ["infer"])
+
+    def _add_desires(self) -> None:
+        config, setup = self.config, self.setup
+        runtime, desires, baselines = [config.device, config.precision], config.desires, config.baselines
+        learns = setup.learns == "desires"
+        start = self._folder(setup.judge_start) if learns and setup.judge_start else None
+        self._add("find", ["graph"], self._file(desires.patterns))
+        self._add("tune_judge", ["find"], self._encoder(desires.encoder), desires.tune, start, runtime)
+        self._add(
+            "judge",
+            ["tune_judge" if learns else "find"],
+            runtime,
+            None if learns else self._folder(setup.judge),
+        )
+        self._add("desire_export", ["find"], desires.export_first_person_past)
+        lexicons = [
+            self._described(find_sources([f"{CORPUS_PREFIX}{name}"], config.corpora)) for name in LEXICONS
+        ]
+        self._add("desire_features", ["find"], self._file(baselines.markers), baselines.sentiment, lexicons)
+        self._add(
+            "desire_baseline",
+            ["desire_features", "embed"],
+            baselines.sentence_encoder,
+            baselines.train,
+            runtime,
+        )
+        self._add("desire_comparison", ["desire_baseline", "judge"])
+
+    def _add_outputs(self) -> None:
+        config = self.config
+        self._add("evaluate", ["infer", "judge"])
         self._add("report", ["evaluate"], config.report, self._folder(PACKAGE / "report" / "templates"))
         self._add("publish", ["report"], config.output)
+        self._add("export_desires", ["desire_export"], config.output, script="publish_extra")
+        self._add("compare_desires", ["desire_comparison"], config.output, script="publish_extra")
 
     def _add(self, stage: str, upstream: list[str], *settings: Any, script: str | None = None) -> None:
         self._recipes[stage] = digest([code_digest(script or stage), settings])[:12]

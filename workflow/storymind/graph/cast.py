@@ -4,6 +4,7 @@ CoreNLP's coreference chains propose a pronoun's antecedent. They leave many pro
 a chain offers nobody of the right gender, the most prominent recent character who fits is taken.
 """
 
+import itertools
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from storymind.graph.syntax import SUBJECT, Parse
 from storymind.records import Annotation
 
 RECENT_MENTIONS = 60
+FIRST_NAME_VOTES = 2
 # In sentences: how long "the man" can still mean the same man, and a pronoun its antecedent.
 NOUN_REACH, PRONOUN_REACH = 25, 8
 
@@ -37,6 +39,10 @@ def find_entities(
 ) -> list[Entity]:
     """The story's characters, in order of their first mention."""
     return _Resolver(annotation, parse, people, find_phrases(parse, people, known_names)).run()
+
+
+def _differ(gender: str, other: str) -> bool:
+    return bool(gender and other and gender != other)
 
 
 class _Resolver:
@@ -119,13 +125,17 @@ class _Resolver:
         return {form: entities[full] for form, full in fullest.items()}
 
     def _name_genders(self, names: list[Phrase]) -> dict[Form, str]:
-        """By title, or else by the pronouns that are chained to the name or follow it as a subject."""
+        """By title, or else by first name and the pronouns that are chained to it or follow it."""
         votes: dict[Form, Counter[str]] = defaultdict(Counter)
         for phrase in names:
             form = form_of(phrase)
             votes[form][phrase.gender] += 100 * bool(phrase.gender)
             chain = self.chains[self.chain_of[phrase.head]] if phrase.head in self.chain_of else []
             votes[form].update({PRONOUNS.get(self.parse.words[head], "") for head in chain})
+        for form, gender in itertools.product(votes, ("he", "she")):
+            votes[form][gender] += FIRST_NAME_VOTES * (
+                not form[0] and form[1][0] in self.people.first_names[gender]
+            )
         for phrase, following in zip(self.phrases, self.phrases[1:], strict=False):
             if (
                 phrase.kind == "name"
@@ -142,6 +152,10 @@ class _Resolver:
 
     def _noun(self, phrase: Phrase) -> list[Entity]:
         same = self._described(phrase)
+        # "The King, the Queen" is a list, whatever the parser says.
+        is_name = self._is_used_as_name(phrase)
+        if same and any(_differ(phrase.gender, e.gender) or (is_name and not e.is_named) for e in same):
+            same = None
         if same is None:
             possessor = self.parse.child(phrase.head, "nmod:poss")
             owner = next(iter(self._referents_at(possessor)), None)
@@ -153,7 +167,9 @@ class _Resolver:
                 return self._pair(phrase) or same
         if len(same) == 1:
             same[0].animal |= phrase.animal
-            self.by_noun[phrase.key].append(same[0])
+            if same[0] in (bearers := self.by_noun[phrase.key]):
+                bearers.remove(same[0])
+            bearers.append(same[0])
         return same
 
     def _described(self, phrase: Phrase) -> list[Entity] | None:
@@ -185,19 +201,18 @@ class _Resolver:
 
     def _earlier(self, phrase: Phrase, owner: Entity | None) -> Entity | None:
         determiner = self.parse.words[phrase.first]
-        if determiner == "another":
+        if determiner == "another" or "other" in self.parse.words[phrase.first : phrase.head]:
             return None
-        for entity in reversed(self.by_noun[phrase.key]):
+        # The latest first, but "my mother" is whoever was so called before, however many mothers came since.
+        bearers = sorted(self.by_noun[phrase.key], key=lambda e: bool(owner and e.owner is owner))
+        for entity in reversed(bearers):
             near = self._distance(entity.phrases[-1], phrase) <= (
                 4 if determiner in ("a", "an") else NOUN_REACH
-            )
-            proper = self.parse.tokens[phrase.head].word.istitle() and bool(
-                self.parse.word_at(phrase.head, -1)
             )
             if owner and entity.owner:
                 if entity.owner is owner and (near or not entity.is_named or phrase.gender):
                     return entity
-            elif entity is not owner and (near or proper):
+            elif entity is not owner and (near or self._is_used_as_name(phrase)):
                 return entity
         if determiner == "the" and phrase.key[0] in self.people.generic and phrase.gender:
             fitting = [
@@ -223,6 +238,7 @@ class _Resolver:
             distance = self._distance(earlier, phrase)
             if len(entities) == 1 and fits(entities[0]) and (distance <= PRONOUN_REACH or entities[0].gender):
                 weight = (3 if self._is_subject(earlier) else 1) * (1.5 if entities[0].gender else 1)
+                weight *= 1 if entities[0].is_named else 0.6
                 prominence[entities[0]] += weight * (0.3 if entities[0].animal else 1) * 0.5**distance
         chained = self._antecedent(phrase)
         if len(chained) == 1 and fits(chained[0]):
@@ -371,6 +387,9 @@ class _Resolver:
 
     def _referents_at(self, index: int | None) -> list[Entity]:
         return self.referents.get(self.at[index].head, []) if index in self.at else []
+
+    def _is_used_as_name(self, phrase: Phrase) -> bool:
+        return self.parse.tokens[phrase.head].word.istitle() and bool(self.parse.word_at(phrase.head, -1))
 
     def _is_subject(self, phrase: Phrase) -> bool:
         return self.parse.tokens[phrase.head].relation in SUBJECT

@@ -68,7 +68,7 @@ def _noun(parse: Parse, people: People, index: int, known_names: set[str]) -> Ph
         word,
     )
     kind = people.noun_kinds.get(lemma, "any" if word in known_names else None)
-    if kind is None or (parse.word_at(index, 1) == "of" and lemma in ("couple", "band")):
+    if kind is None or (parse.word_at(index, 1) == "of" and lemma in ("couple", "band", "group")):
         return None
     if any(parse.words[determiner] in ("no", "any", "every") for determiner in parse.children(index, "det")):
         return None
@@ -172,6 +172,8 @@ def _name(parse: Parse, people: People, first: int, last: int) -> Phrase | None:
     title = words[titled[0]] if titled else ""
     if titled:
         first, words = first + titled[0], words[titled[-1] + 1 :]
+    if not title and len("".join(words)) < 2:
+        return None
     common = len(words) == 1 and not title and words[0] in people.noun_kinds
     if (common and parse.tokens[last].entity != "PERSON") or (
         not title and set(words) <= people.not_names | set(people.title_kinds)
@@ -203,6 +205,7 @@ def _names_someone(parse: Parse, people: People, uses: list[Phrase]) -> bool:
         entity = parse.tokens[phrase.last].entity
         role = parse.tokens[head.head].relation if head.relation == "conj" else head.relation
         speaks = head.head >= 0 and parse.lemma(head.head) in people.speech_verbs and head.relation != "obl"
+        aimed = head.head >= 0 and parse.lemma(head.head) in people.aimed_verbs
         acts = (
             role in SUBJECT
             or parse.word_at(phrase.last, 1) == "'s"
@@ -219,7 +222,9 @@ def _names_someone(parse: Parse, people: People, uses: list[Phrase]) -> bool:
             or speaks
         ):
             signs["person"] += 1
-        elif before in PLACE_WORDS and (entity != "PERSON" or before == "in"):
+        elif before in PLACE_WORDS and (
+            entity != "PERSON" or before == "in" or (before == "at" and not aimed)
+        ):
             signs["place"] += 1
         elif before in ("the", "a", "an"):
             signs[

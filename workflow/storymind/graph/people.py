@@ -16,6 +16,8 @@ class People(BaseModel):
     synonyms: list[list[str]]
     generic: set[str]
     speech_verbs: set[str]
+    aimed_verbs: set[str]
+    first_names: dict[Literal["he", "she"], set[str]]
     not_names: set[str]
 
     @cached_property

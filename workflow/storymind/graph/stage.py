@@ -51,7 +51,7 @@ def build_graph(story: Story, annotation: Annotation, people: People, relations:
     }
     return Graph(
         story.story_id,
-        "" if nodes else "no character found",
+        "" if nodes or story.desires else "no character found",
         annotation.sentences,
         [character for character, _ in cast],
         mentions,

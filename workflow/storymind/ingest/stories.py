@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from storymind.config import Ingest
 from storymind.errors import StorymindError
-from storymind.ingest import states
+from storymind.ingest import desiredb, states
 from storymind.ingest.archive import read_archive
 from storymind.ingest.given import ExpectedLabels
 from storymind.ingest.rows import TEXT_KEYS, read_rocstories, read_texts
@@ -19,6 +19,7 @@ TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 ARCHIVE_SUFFIXES = {".zip", ".json"}
 MAX_STORY_CHARACTERS = 15_000_000
 STATES_KEYS = {column_key(column) for column in states.COLUMNS}
+TELLING_KEYS = {"sentence1", column_key(desiredb.SENTENCE)}
 
 
 def read_stories(sources: Iterable[Source], settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
@@ -46,6 +47,8 @@ def checked(stories: Iterable[Story]) -> Iterator[Story]:
 def stories_of_table(table: Table, settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
     if settings.text_column:
         return read_texts(table, settings.text_column, settings.id_column)
+    if table.has(desiredb.SENTENCE):
+        return desiredb.read_desiredb(table)
     if table.has("sentence1"):
         return read_rocstories(table, settings.id_column)
     if table.has("sentence", "character") or len(STATES_KEYS & set(table.names)) >= 3:
@@ -55,11 +58,16 @@ def stories_of_table(table: Table, settings: Ingest, expected: ExpectedLabels) -
     return read_texts(table, None, settings.id_column)
 
 
+def is_desiredb(path: Path) -> bool:
+    key = column_key(desiredb.SENTENCE)
+    return path.suffix.lower() in TABLE_SUFFIXES and read_table(path, lambda keys: key in keys).has(key)
+
+
 def _read_source(source: Source, settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
     def is_header(keys: set[str]) -> bool:
         if settings.text_column:
             return column_key(settings.text_column) in keys
-        return "sentence1" in keys or len(keys & STATES_KEYS) >= 2 or bool(keys & TEXT_KEYS)
+        return len(keys & STATES_KEYS) >= 2 or bool(keys & (TEXT_KEYS | TELLING_KEYS))
 
     path, name = source.path, PurePosixPath(source.name)
     suffix = name.suffix.lower()

@@ -28,6 +28,10 @@ class Script:
     pieces: list[str]
     nodes: list[tuple[int, int]]
 
+    @property
+    def sentences(self) -> list[int]:
+        return sorted(set(range(len(self.pieces))) - {name for _, name in self.nodes})
+
 
 @dataclass(frozen=True)
 class Window:
@@ -97,14 +101,24 @@ class StoryEncoder(nn.Module):
 
     def forward(self, readings: list[Reading]) -> Tensor:
         """The nodes of all `readings` in turn: `[nodes, width]`."""
+        pieces = self.pool(readings)
+        return torch.cat(
+            [self.nodes(vectors, reading.script) for vectors, reading in zip(pieces, readings, strict=True)]
+        )
+
+    @staticmethod
+    def nodes(pieces: Tensor, script: Script) -> Tensor:
+        return pieces[torch.tensor(script.nodes, dtype=torch.long).view(-1, 2)].flatten(1)
+
+    def pool(self, readings: list[Reading]) -> list[Tensor]:
+        """For each reading, the mean of each piece's tokens: `[pieces, width / 2]`."""
         device = self.runtime.device
-        ids, owners, nodes = [], [], []
+        ids, owners = [], []
         count = 1  # row 0 collects context and padding
         for reading in readings:
             for window in reading.windows:
                 ids.append(torch.tensor(window.ids))
                 owners.append(torch.tensor([count + piece if piece >= 0 else 0 for piece in window.pieces]))
-            nodes += [(count + sentence, count + name) for sentence, name in reading.script.nodes]
             count += len(reading.script.pieces)
         sums = torch.zeros(count, self.width // 2, device=device)
         for start in range(0, len(ids), WINDOWS_PER_PASS):
@@ -116,7 +130,7 @@ class StoryEncoder(nn.Module):
                 states.flatten(0, 1),
             )
         sizes = torch.bincount(torch.cat(owners), minlength=count).clamp(min=1).to(device)
-        return (sums / sizes[:, None])[torch.tensor(nodes, device=device)].flatten(1)
+        return list((sums / sizes[:, None])[1:].split([len(reading.script.pieces) for reading in readings]))
 
     def _token_states(self, ids: list[Tensor]) -> Tensor:
         padded = nn.utils.rnn.pad_sequence(ids, batch_first=True, padding_value=self.tokenizer.pad_token_id)

@@ -14,6 +14,7 @@ from storymind.labels import LabelSets
 
 FORMAT_VERSION = 1
 MANIFEST, ADAPTER, NETWORK = "model.json", "adapter.safetensors", "network.safetensors"
+PARTS = ("states", "desires")
 SHIPPED = ROOT / "resources" / "model"
 
 

@@ -9,17 +9,18 @@ from typing import Any
 import pyarrow as pa
 
 from storymind.files import file_digest, write_json
-from storymind.model.manifest import Manifest
+from storymind.model.manifest import PARTS, Manifest
 from storymind.report.page import render_page
 from storymind.report.tables import Analysis, Tables
-from storymind.report.writer import table_writer
+from storymind.report.writer import table_writer, write_both
 
 
 def write_outputs(
     folder: Path,
     analyses: Callable[[], Iterator[Analysis]],
     model: Path,
-    metrics: pa.Table,
+    judge: Path,
+    metrics: Mapping[str, pa.Table],
     run: dict[str, Any],
     provenance: Mapping[str, str],
 ) -> None:
@@ -39,14 +40,18 @@ def write_outputs(
             for name, rows in tables.rows(analysis).items():
                 writers[name](rows)
                 counts[name] += len(rows)
-    if metrics.num_rows:
-        with table_writer(folder / "metrics", metrics.schema, provenance) as add:
-            add(metrics.to_pylist())
+    for name, table in metrics.items():
+        if table.num_rows:
+            write_both(folder / name, table, provenance)
     run = run | {
-        "model": {path.name: file_digest(path) for path in sorted(model.glob("*.*"))},
+        "model": {
+            f"{part}/{path.name}": file_digest(path)
+            for part, files in zip(PARTS, (model, judge), strict=True)
+            for path in sorted(files.glob("*.*"))
+        },
         "rows": dict(counts),
         "solver_ran_out_of_time": out_of_time,
     }
     write_json(folder / "run.json", run)
     with (folder / "report.html").open("w", encoding="utf-8") as page:
-        page.writelines(render_page(map(tables.rows, analyses()), manifest, metrics.to_pylist(), run))
+        page.writelines(render_page(map(tables.rows, analyses()), manifest, metrics, run))

@@ -1,9 +1,10 @@
 """`report.html`: one file, with no script and nothing fetched."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import pyarrow as pa
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from storymind.labels import column_name
@@ -14,7 +15,7 @@ TASK_TITLES = {"maslow": "Needs", "reiss": "Motives", "plutchik": "Emotions"}
 
 
 def render_page(
-    stories: Iterable[Rows], model: Manifest, metrics: list[dict[str, Any]], run: dict[str, Any]
+    stories: Iterable[Rows], model: Manifest, metrics: Mapping[str, pa.Table], run: dict[str, Any]
 ) -> Iterator[str]:
     environment = Environment(
         loader=PackageLoader("storymind.report"),
@@ -25,10 +26,14 @@ def render_page(
     )
     tasks = {task: TASK_TITLES.get(task, task.capitalize()) for task in model.architecture.labels}
     scores: dict[tuple[str, str, str], dict[str, Any]] = defaultdict(dict)
-    for row in metrics:
+    for row in metrics["metrics"].to_pylist():
         scores[row["split"], row["task"], row["label"]][row["inference"]] = row
     return environment.get_template("report.html").generate(
-        stories=(_story(rows, tasks) for rows in stories), tasks=tasks, scores=scores, run=run
+        stories=(_story(rows, tasks) for rows in stories),
+        tasks=tasks,
+        scores=scores,
+        desire_scores=metrics["desire_metrics"].to_pylist(),
+        run=run,
     )
 
 
@@ -46,4 +51,10 @@ def _story(rows: Rows, tasks: Iterable[str]) -> dict[str, Any]:
         states[state["sentence_number"]].append(
             (state["character"], [sorted(of_task, key=lambda pair: -pair[1]) for of_task in labels])
         )
-    return rows | {"states": states}
+    numbers = {sentence["start"]: sentence["sentence_number"] for sentence in rows["sentences"]}
+    stated, shown = defaultdict(list), defaultdict(list)
+    for desire in rows["desires"]:
+        desire = desire | {"evidence_number": numbers.get(desire["evidence_start"])}
+        stated[desire["sentence_number"]].append(desire)
+        shown[desire["evidence_number"]].append(desire)
+    return rows | {"states": states, "stated": stated, "shown": shown}

@@ -2,27 +2,36 @@
 
 import json
 import shutil
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from storymind.errors import StorymindError
 from storymind.files import atomic, file_digest, write_json
 from storymind.model.manifest import ADAPTER, MANIFEST, NETWORK
 
-TABLES = ("stories", "sentences", "characters", "mentions", "states", "skipped")
-ALWAYS_PUBLISHED = [
-    *(f"{table}.{suffix}" for table in TABLES for suffix in ("parquet", "csv")),
-    "run.json",
-    "report.html",
-]
-IF_LABELLED = ["metrics.parquet", "metrics.csv"]
-MODEL_FILES = [f"model/states/{name}" for name in (ADAPTER, NETWORK, MANIFEST)]
+
+def _both(*tables: str) -> list[str]:
+    return [f"{table}.{suffix}" for table in tables for suffix in ("parquet", "csv")]
+
+
+TABLES = ("stories", "sentences", "characters", "mentions", "states", "desires", "skipped")
+ALWAYS_PUBLISHED = [*_both(*TABLES), "run.json", "report.html"]
+IF_LABELLED = _both("metrics", "desire_metrics")
+EXPORT = _both("desires_for_labelling")
+COMPARISON = _both("desire_systems", "desire_features")
 # The hashes of all that was ever published to a folder, by file name.
 LEDGER = ".storymind-files.json"
 
 
-def check_nothing_is_lost(output: Path, with_model: bool) -> None:
+def run_files(learns: str | None) -> list[str]:
+    """All that a run may replace. `learns` is the part of the model that it trains."""
+    model = [f"model/{learns}/{name}" for name in (ADAPTER, NETWORK, MANIFEST)] if learns else []
+    return model + IF_LABELLED + ALWAYS_PUBLISHED
+
+
+def check_nothing_is_lost(output: Path, names: Iterable[str]) -> None:
     ledger = _read_ledger(output)
-    for name in ALWAYS_PUBLISHED + IF_LABELLED + MODEL_FILES * with_model:
+    for name in names:
         if (path := output / name).exists() and (
             path.is_dir() or file_digest(path) not in ledger.get(name, [])
         ):
@@ -32,22 +41,23 @@ def check_nothing_is_lost(output: Path, with_model: bool) -> None:
             )
 
 
-def publish(outputs: Path, model: Path | None, output: Path, receipt: Path) -> None:
-    """Only the latest run keeps its receipt, so going back to earlier settings publishes again."""
-    check_nothing_is_lost(output, model is not None)
-    files = {name: outputs / name for name in IF_LABELLED + ALWAYS_PUBLISHED if (outputs / name).exists()}
-    if model:
-        files = {name: model / Path(name).name for name in MODEL_FILES} | files
+def publish(files: Mapping[str, Path], output: Path, receipt: Path) -> None:
+    """Copies `files` to their names in `output`, and removes the old copy of any that this run did not make.
+
+    Only the latest run keeps its receipt, so going back to earlier settings publishes again.
+    """
+    check_nothing_is_lost(output, files)
     for earlier in receipt.parent.parent.glob(f"*/{receipt.name}"):
         earlier.unlink()
     ledger = _read_ledger(output)
+    made = {name: path for name, path in files.items() if path.exists()}
     write_json(
         output / LEDGER,
-        ledger | {name: sorted({*ledger.get(name, []), file_digest(path)}) for name, path in files.items()},
+        ledger | {name: sorted({*ledger.get(name, []), file_digest(path)}) for name, path in made.items()},
     )
-    for name in set(IF_LABELLED) - set(files):
+    for name in files.keys() - made.keys():
         (output / name).unlink(missing_ok=True)
-    for name, path in files.items():
+    for name, path in made.items():
         with atomic(output / name) as scratch:
             shutil.copyfile(path, scratch)
     receipt.touch()

@@ -1,5 +1,6 @@
 """The output tables: their columns, and the rows that each story gives them."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,7 +11,7 @@ import pyarrow as pa
 from scipy.special import expit
 
 from storymind.labels import LabelSets, column_name, of_task, qualified
-from storymind.records import Graph, Labelling, Scores, Story
+from storymind.records import Desires, Graph, Labelling, Scores, Story, Verdicts
 
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -26,6 +27,8 @@ class Analysis:
     graph: Graph
     scores: Scores
     labelling: Labelling
+    desires: Desires
+    verdicts: Verdicts
 
 
 class Tables:
@@ -47,7 +50,7 @@ class Tables:
                 "sentence": TEXT,
             },
             "characters": {"character_id": WHOLE, "character": TEXT, "aliases": TEXT, "is_narrator": FLAG}
-            | {"pronouns": TEXT, "mentions": WHOLE, "n_sentences": WHOLE}
+            | {"pronouns": TEXT, "mentions": WHOLE, "n_sentences": WHOLE, "n_desires": WHOLE}
             | probabilities,
             "mentions": dict.fromkeys(("character_id", "sentence_number", "start", "end"), WHOLE),
             "states": {
@@ -60,6 +63,22 @@ class Tables:
             | dict.fromkeys(map(column_name, labels), TEXT)
             | probabilities
             | {"changed_by_inference": TEXT},
+            "desires": {
+                "desire_id": WHOLE,
+                "sentence_number": WHOLE,
+                "character_id": WHOLE,
+                "character": TEXT,
+                "desire": TEXT,
+                "pattern": TEXT,
+            }
+            | {
+                "negated": FLAG,
+                "hypothetical": FLAG,
+                "in_dialogue": FLAG,
+                "status": TEXT,
+                "p_fulfilled": REAL,
+            }
+            | {"evidence": TEXT, "evidence_start": WHOLE, "evidence_end": WHOLE, "p_unknown": REAL},
             "skipped": {"reason": TEXT},
         }
         self.schemas = {name: pa.schema({"story_id": TEXT} | fields) for name, fields in columns.items()}
@@ -98,11 +117,13 @@ class Tables:
                 for m in graph.mentions
             ],
             "states": self._states(analysis, probabilities),
+            "desires": self._desires(analysis),
         }
 
     def _characters(self, analysis: Analysis, probabilities: np.ndarray) -> list[dict[str, Any]]:
         graph = analysis.graph
         mentions = Counter(mention.character_id for mention in graph.mentions)
+        desires = Counter(desire.character_id for desire in analysis.desires.found)
         nodes = defaultdict(list)
         for place, node in enumerate(graph.nodes):
             nodes[node.character_id].append(place)
@@ -115,6 +136,7 @@ class Tables:
                 "pronouns": character.pronouns,
                 "mentions": mentions[character.character_id],
                 "n_sentences": len(nodes[character.character_id]),
+                "n_desires": desires[character.character_id],
             }
             | self._named(probabilities[nodes[character.character_id]].mean(0))
             for character in graph.characters
@@ -138,6 +160,39 @@ class Tables:
                 }
                 | {column_name(task): "|".join(of_task(state.after, task)) for task in self.labels}
                 | self._named(values)
+            )
+        return rows
+
+    @staticmethod
+    def _desires(analysis: Analysis) -> list[dict[str, Any]]:
+        graph = analysis.graph
+        sentences = {sentence.number: sentence for sentence in graph.sentences}
+        rows = []
+        for number, (desire, verdict) in enumerate(
+            zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True), 1
+        ):
+            evidence = None if verdict.status == "unknown" else sentences[verdict.evidence]
+            rows.append(
+                {
+                    "desire_id": number,
+                    "sentence_number": desire.sentence_number,
+                    "character_id": desire.character_id or None,
+                    "character": graph.characters[desire.character_id - 1].name
+                    if desire.character_id
+                    else "",
+                    "desire": desire.wanted,
+                    "pattern": desire.pattern,
+                    "negated": desire.negated,
+                    "hypothetical": desire.hypothetical,
+                    "in_dialogue": desire.in_dialogue,
+                    "status": verdict.status,
+                    # Rounded down, so that it stays on the same side of one half as `status`.
+                    "p_fulfilled": math.floor(verdict.p_fulfilled * 10**DIGITS) / 10**DIGITS,
+                    "evidence": evidence.text if evidence else "",
+                    "evidence_start": evidence and evidence.start,
+                    "evidence_end": evidence and evidence.end,
+                    "p_unknown": round(verdict.p_unknown, DIGITS),
+                }
             )
         return rows
 

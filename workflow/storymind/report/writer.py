@@ -47,3 +47,8 @@ def table_writer(
 
         yield add
         flush()
+
+
+def write_both(stem: Path, table: pa.Table, provenance: Mapping[str, str]) -> None:
+    with table_writer(stem, table.schema, provenance) as add:
+        add(table.to_pylist())

@@ -1,0 +1,1 @@
+"""The two papers' systems for desire fulfilment, and their comparison with ours."""

@@ -1,0 +1,51 @@
+"""Tables in the form of DesireDB (Rahimtoroghi et al., 2017): a desire's sentence between its contexts."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+
+from storymind.errors import StorymindError, suggest
+from storymind.ingest.table import Row, Table, column_key
+from storymind.labels import normal
+from storymind.records import Column, GivenDesire, Story
+
+SENTENCE, PRIOR, POST = "Desire-Expression-Sentence", "Prior-Context", "Post-Context"
+LABEL, AGREEMENT, EVIDENCE = "Fulfillment-Label", "Fulfillment-Agreement-Score", "Evidence"
+FOLDS = 5
+# "None" is DesireDB's word for a row on which no two annotators agreed.
+STATUSES = {"fulfilled": "fulfilled", "unfulfilled": "unfulfilled", "none": "", "": ""} | dict.fromkeys(
+    ["unknown", "unknown from the context"], "unknown"
+)
+
+
+def read_desiredb(table: Table) -> Iterator[Story]:
+    if not table.has(POST):
+        raise StorymindError(f"{table.path} looks like a DesireDB table, but has no column '{POST}'")
+    own = set(map(column_key, (SENTENCE, PRIOR, POST, EVIDENCE)))
+    for number, row in enumerate(table.rows, 1):
+        story = _story(str(number), row)
+        story.columns = [Column(name, row[name]) for key, name in table.names.items() if key not in own]
+        yield story
+
+
+def _story(story_id: str, row: Row) -> Story:
+    prior, sentence, post = (_unmarked(row[column]) for column in (PRIOR, SENTENCE, POST))
+    if not sentence:
+        return Story(story_id, "", skipped="its desire sentence is empty")
+    if (label := normal(row[LABEL])) not in STATUSES:
+        raise row.fault(
+            f"unknown label '{row[LABEL]}'; {suggest(label, ['fulfilled', 'unfulfilled', 'unknown'])}"
+        )
+    # No split was published. This one puts repeats of a sentence in the same fold.
+    fold = int(hashlib.sha256(row.cells[column_key(SENTENCE)].encode()).hexdigest(), 16) % FOLDS
+    start = len(prior) + 2 if prior else 0
+    agreement = row.whole_number(AGREEMENT) if STATUSES[label] and row[AGREEMENT] else 0
+    desire = GivenDesire(
+        start, start + len(sentence), fold, STATUSES[label], agreement, _unmarked(row[EVIDENCE])
+    )
+    return Story(story_id, "\n\n".join(filter(None, (prior, sentence, post))), desires=[desire])
+
+
+def _unmarked(text: str) -> str:
+    """On one line, and without the brackets that DesireDB puts around a pattern and real text lacks."""
+    return " ".join(re.sub(r"[\[\]]", "", text).split())
