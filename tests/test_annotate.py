@@ -110,7 +110,7 @@ def test_sentences_hold_all_the_text_and_tokens_lie_inside_them(pieces):
         ("Zoë ran.", ""),
         ("Hannah was a great clarinet player.", ""),
         ("Anne Elliot sighed. Anne was tired.", ""),
-        ("Giuseppe adores spaghetti. Francesca prefers risotto.", ""),
+        ("Hun ville have en hund, men forældrene sagde nej.", "not English (it looks like Swedish)"),
     ],
 )
 def test_what_is_skipped(text, reason):

@@ -61,6 +61,10 @@ def found(text, patterns=PATTERNS):
             "Tom wanted to sing and Sue hoped to dance.",
             [("Tom", "want to", "to sing"), ("Sue", "hope to", "to dance")],
         ),
+        (
+            "I can't get out--I do wish I hadn't drunk so much!",
+            [("Narrator", "wish that", "I hadn't drunk so much")],
+        ),
         ("Tom was wanted for murder.", []),
         ("Tom ran in order to catch the bus.", []),
         ("Tom wished her good night.", []),

@@ -61,6 +61,13 @@ def test_any_text_survives_our_own_csv(tmp_path_factory, texts):
     assert [story.text for story in read(path)] == texts
 
 
+@pytest.mark.parametrize("number", ["2.0", "2,00", "2E+00", " 02"])
+def test_a_number_or_an_accent_typed_another_way(tmp_path, number):
+    rows = [HEADER, ROWS[0], ["007", number, "She ate.", "Zoe\u0308", "True"]]
+    [story] = read(write_csv(tmp_path / "a.csv", rows))
+    assert [(state.sentence_number, state.character) for state in story.states] == [(1, "Zoë"), (2, "Zoë")]
+
+
 def test_parquet_reads_like_csv(tmp_path):
     pd.read_csv(SAMPLE).to_parquet(tmp_path / "sample.parquet")
     assert read(tmp_path / "sample.parquet") == read(SAMPLE)
@@ -82,6 +89,7 @@ def test_a_label_column_that_nobody_filled_is_not_coded(tmp_path):
     [
         (7, "joyy", "row 2: unknown plutchik label 'joyy'; did you mean 'joy'?"),
         (4, "perhaps", "row 2: 'appears' is 'perhaps'"),
+        (1, "1,000", "row 2: 'sentence_number' is '1,000'"),
         (1, "first", "row 2: 'sentence_number' is 'first'"),
         (2, "Something else.", "row 3: sentence 1 of story '007' differs"),
         (0, "", "row 2: 'story_id' is empty"),

@@ -12,7 +12,7 @@ ENGLISH = re.compile(
 )
 # Any other language is taken for the nearest of these. More of them would cost memory and false alarms.
 LANGUAGES = "en de nl sv fr es pt it ro pl cs hr hu fi tr id vi sw ru el ar he hi th zh ja ko"
-ENGLISH_SHARE = 0.1
+ENGLISH_SHARE = 0.15
 SAMPLES, SAMPLE_CHARACTERS = 5, 1000
 # Names make a few words of English look like anything, so another language must win clearly.
 MIN_LETTERS, CLEAR_WIN = 20, 10

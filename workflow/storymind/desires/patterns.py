@@ -20,6 +20,8 @@ FUNCTION_WORDS = ("to", "someone", "that", "object", "passive")
 FRONTED = {"what", "whatever", "all", "which", "that", "everything", "anything", "something"}
 NOT_WANTED = {"nothing", "none"}
 PERSONAL = ("i", "we", "he", "she", "they", "you")
+OTHER_SUBJECTS = ("it", "there", "this", "somebody", "someone", "anybody", "anyone", "nobody", "people")
+FINITE = ("VBD", "VBP", "VBZ", "MD")
 TAKES_CLAUSE = {"fact", "reason", "way", "idea", "news", "moment", "course"}
 TIME_WORDS = {"day", "night", "time", "morning", "evening", "week", "year", "today", "yesterday"}
 
@@ -111,6 +113,8 @@ def _is_look_alike(parse: Parse, index: int, entry: Entry) -> bool:
         return after == "of" and not any(
             parse.word_at(index, offset).endswith("ing") for offset in range(2, 7)
         )
+    if after in ("what", "how", "why", "where") and entry.words == ["pray"]:
+        return True
     is_speech_tag = before in ("’", "”", '"', "'") and not parse.quotation[index] and after != "to"
     return is_speech_tag or (entry.words == ["need"] and after in ("not", "n't", "hardly", "only"))
 
@@ -285,6 +289,12 @@ def _clause(parse: Parse, index: int, first: int, entry: Entry) -> Match | None:
         finite = parse.tokens[clause].pos.startswith("VB") or parse.children(clause, "cop")
         if finite and index < parse.subtree(clause)[0] <= following and parse.children(clause, *SUBJECT):
             return Match(entry, "that", first, index, index, clause, following + marked)
+    # "I wish I had", which the parser misses in long sentences.
+    bare = parse.word_at(index, following - index) in (*PERSONAL, *OTHER_SUBJECTS) and parse.word_at(
+        following, 1
+    )
+    if bare and entry.kind == "verbs" and parse.tokens[following + 1].pos in FINITE:
+        return Match(entry, "that", first, index, index, following + 1, following)
     if marked and entry.kind == "verbs" and "object" not in entry.complements:
         return Match(entry, "that", first, index, following, following + 1, following + 1)
     return None

@@ -18,7 +18,7 @@ SPLITS = {"": "", "train": "train", "training": "train", "test": "test"} | dict.
 def read_states(table: Table, expected: ExpectedLabels) -> Iterator[Story]:
     stories: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
-        stories[row.required("story_id")].append(row)
+        stories[row.name("story_id")].append(row)
     tasks = {task: known for task, known in expected.items() if table.has(task)}
     # Without a `labelled` column, a blank cell means "no label", unless nobody has filled the column.
     if not table.has("labelled"):
@@ -73,7 +73,7 @@ def _states(table: Table, rows: list[Row], tasks: ExpectedLabels) -> list[GivenS
             continue  # the row only gives a sentence
         if table.has("appears") and not row.flag("appears"):
             continue
-        key = row.whole_number("sentence_number"), row.required("character")
+        key = row.whole_number("sentence_number"), row.name("character")
         if key in states:
             raise row.fault(
                 f"'{key[1]}' already has a row for sentence {key[0]} of story '{row['story_id']}'"

@@ -1,9 +1,11 @@
 """A table as users save it: any common separator, a title above the header, empty rows."""
 
+import contextlib
 import csv
 import io
 import itertools
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -61,10 +63,18 @@ class Row:
             raise self.fault(f"'{column}' is '{self[column]}', but must be true or false")
         return value in TRUE
 
+    def name(self, column: str) -> str:
+        """An id or a name, whose accents must compare equal however they were typed."""
+        return unicodedata.normalize("NFC", self.required(column))
+
     def whole_number(self, column: str) -> int:
-        if not (match := re.fullmatch(r"0*([1-9]\d{0,8})(?:[.,]0+)?", self.required(column))):
-            raise self.fault(f"'{column}' is '{self[column]}', but must be a whole number from 1")
-        return int(match[1])
+        """Also as a spreadsheet may write it: 3.0, 3,00 or 3E+00. But 1,000 may be one or a thousand."""
+        with contextlib.suppress(ValueError):
+            if (
+                value := float(re.sub(r",(?=0{1,2}$)", ".", self.required(column)))
+            ).is_integer() and 0 < value < 1e9:
+                return int(value)
+        raise self.fault(f"'{column}' is '{self[column]}', but must be a whole number from 1")
 
 
 @dataclass(frozen=True)

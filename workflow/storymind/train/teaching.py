@@ -1,6 +1,7 @@
 """Distillation: a larger model's probabilities on unlabelled stories, as examples to train on."""
 
 import functools
+import itertools
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -15,8 +16,11 @@ from storymind.model.network import load_network
 from storymind.model.runtime import Runtime
 from storymind.records import Graph, Scores
 from storymind.train.examples import Example, passages
+from storymind.train.loop import batches_by_length
 
 HELD_OUT_EVERY = 50
+# Unlike `embed`, this may batch stories, as its scores are only training targets.
+STORIES_PER_CHUNK, BATCH_SIZE = 200, 8
 
 
 def teach(graphs: Iterable[Graph], teacher: Path, runtime: Runtime, cache: StoryCache) -> Iterator[Scores]:
@@ -26,15 +30,24 @@ def teach(graphs: Iterable[Graph], teacher: Path, runtime: Runtime, cache: Story
     network = load_network(teacher).to(runtime.device)
 
     @torch.inference_mode()
-    def score(graph: Graph) -> Scores:
-        if not graph.nodes:
-            return Scores(graph.story_id, np.empty((0, 0)))
-        return Scores(
-            graph.story_id, network(encoder([encoder.read(script_of(graph))]), [graph]).cpu().numpy()
-        )
+    def score(chunk: list[Graph]) -> Scores:
+        read = [(place, encoder.read(script_of(graph))) for place, graph in enumerate(chunk) if graph.nodes]
+        logits = [np.empty((0, network.heads.out_features))] * len(chunk)
+        for batch in batches_by_length(read, lambda pair: len(pair[1]), BATCH_SIZE):
+            batched = [chunk[place] for place, _ in batch]
+            values = network(encoder([reading for _, reading in batch]), batched).cpu().numpy()
+            for (place, _), part in zip(batch, _by_story(values, batched), strict=True):
+                logits[place] = part
+        return Scores("", np.concatenate(logits))
 
-    for graph in graphs:
-        yield cache.get(Scores, graph.story_id, graph, functools.partial(score, graph))
+    graphs = iter(graphs)
+    while chunk := list(itertools.islice(graphs, STORIES_PER_CHUNK)):
+        logits = cache.get(Scores, "", chunk, functools.partial(score, chunk)).logits
+        yield from map(Scores, [graph.story_id for graph in chunk], _by_story(logits, chunk))
+
+
+def _by_story(logits: np.ndarray, graphs: list[Graph]) -> list[np.ndarray]:
+    return np.split(logits, np.cumsum([len(graph.nodes) for graph in graphs])[:-1])
 
 
 def taught_examples(graphs: Iterable[Graph], scores: Iterable[Scores]) -> Iterator[Example]:
