@@ -157,7 +157,7 @@ infer:
   enable: []
   disable: []
   # How much the learnt transitions between a character's states count; 0 turns them off.
-  transition_weight: 0.5
+  transition_weight: 0.1
   # `tuned` is each task's threshold from validation; a number sets all of them.
   threshold: tuned
   # For one integer program. Past it, the best labelling found is used, and the report says so.

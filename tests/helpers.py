@@ -62,7 +62,12 @@ def small_sample(path, stories=8):
 
 def run(*command, cwd=None, env=None):
     return subprocess.run(
-        list(map(str, command)), cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True
+        list(map(str, command)),
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=900,
     )
 
 
