@@ -31,6 +31,7 @@ class Plan:
         self._digests = FileDigests(RESULTS / "cache" / "digests.json")
         self._recipes: dict[str, str] = {}
         self._fingerprints: dict[str, str] = {}
+        self._lineage: dict[str, list[str]] = {}
 
         sources = self.setup.sources + self.setup.unlabelled_sources
         self.corpora = {source.corpus: source.path for source in sources if source.corpus}
@@ -65,9 +66,7 @@ class Plan:
             "inputs": self._described(self.setup.sources),
             "unlabelled_inputs": self._described(self.setup.unlabelled_sources),
             "input_is_sample": all(source.path.is_relative_to(sample) for source in self.setup.sources),
-            "fingerprints": {
-                stage: value for stage, value in self._fingerprints.items() if stage != "publish"
-            },
+            "fingerprints": {stage: self._fingerprints[stage] for stage in self._lineage["report"]},
         }
 
     def _add_states(self) -> None:
@@ -99,7 +98,8 @@ class Plan:
         self._add("annotate_unlabelled", ["ingest_unlabelled"], annotating, script="annotate")
         self._add("graph_unlabelled", ["annotate_unlabelled"], linking, script="graph")
         self._add("teacher", ["graph"], self._encoder(config.teacher.encoder), config.teacher.tune, network)
-        self._add("teach", ["graph_unlabelled"], self._fingerprints["teacher"])
+        # The teacher is a setting too, so that each has a cache of its own.
+        self._add("teach", ["graph_unlabelled", "teacher"], self._fingerprints["teacher"])
         schedule = config.pretrain.model_dump(exclude={"input"})
         self._add("pretrain", ["teach"], self._encoder(config.encoder), schedule, start, network)
         self._add(
@@ -162,6 +162,7 @@ class Plan:
         self._add("compare_desires", ["desire_comparison"], config.output, script="publish_extra")
 
     def _add(self, stage: str, upstream: list[str], *settings: Any, script: str | None = None) -> None:
+        self._lineage[stage] = [*(earlier for name in upstream for earlier in self._lineage[name]), stage]
         self._recipes[stage] = digest([code_digest(script or stage), settings])[:12]
         self._fingerprints[stage] = digest(
             [self._recipes[stage], [self._fingerprints[name] for name in upstream]]

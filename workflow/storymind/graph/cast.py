@@ -4,18 +4,17 @@ CoreNLP's coreference chains propose a pronoun's antecedent. They leave many pro
 a chain offers nobody of the right gender, the most prominent recent character who fits is taken.
 """
 
-import itertools
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
-from storymind.graph.mentions import PRONOUNS, Phrase, find_phrases
-from storymind.graph.names import Form, form_of, group_names
+from storymind.graph.dialogue import find_voices
+from storymind.graph.mentions import Phrase, find_phrases
+from storymind.graph.names import Form, form_of, group_names, name_genders
 from storymind.graph.people import People
 from storymind.graph.syntax import SUBJECT, Parse
 from storymind.records import Annotation
 
 RECENT_MENTIONS = 60
-FIRST_NAME_VOTES = 2
 # In sentences: how long "the man" can still mean the same man, and a pronoun its antecedent.
 NOUN_REACH, PRONOUN_REACH = 25, 8
 
@@ -49,11 +48,11 @@ class _Resolver:
     def __init__(self, annotation: Annotation, parse: Parse, people: People, phrases: list[Phrase]) -> None:
         self.parse, self.people, self.phrases = parse, people, phrases
         self.at = {index: phrase for phrase in phrases for index in (phrase.last, phrase.head)}
-        self.chains: dict[int, list[int]] = defaultdict(list)
-        self.chain_of: dict[int, int] = {}
+        chains: dict[int, list[int]] = defaultdict(list)
         for link in annotation.coreferences:
-            self.chains[link.chain].append(link.head)
-            self.chain_of[link.head] = link.chain
+            chains[link.chain].append(link.head)
+        # For a token, the heads of all the mentions in its chain.
+        self.chains = {head: heads for heads in chains.values() for head in heads}
         self.referents: dict[int, list[Entity]] = {}
         self.recent: deque[tuple[Phrase, list[Entity]]] = deque(maxlen=RECENT_MENTIONS)
         self.narrator = Entity(is_narrator=True)
@@ -74,7 +73,8 @@ class _Resolver:
                 in_dialogue.append(phrase)
             else:
                 self._link(phrase, self._resolve(phrase))
-        voices = self._voices() if in_dialogue else {}
+        found = ((phrase, self.referents.get(phrase.head, [])) for phrase in self.phrases)
+        voices = find_voices(self.parse, self.people, ((p, who[0]) for p, who in found if len(who) == 1))
         for phrase in in_dialogue:
             speaker, listener = voices.get(self.parse.paragraph(phrase.head), (None, None))
             if meant := listener if phrase.key == ("you",) else speaker:
@@ -115,7 +115,7 @@ class _Resolver:
 
     def _named_entities(self) -> dict[Form, Entity]:
         names = [phrase for phrase in self.phrases if phrase.kind == "name"]
-        genders = self._name_genders(names)
+        genders = name_genders(self.phrases, self.chains, self.parse, self.people)
         entities: dict[Form, Entity] = defaultdict(Entity)
         fullest = group_names(names, genders)
         for phrase in names:
@@ -123,32 +123,6 @@ class _Resolver:
             entity.gender = phrase.gender or entity.gender or genders.get(form_of(phrase), "")
             entity.plural = phrase.plural
         return {form: entities[full] for form, full in fullest.items()}
-
-    def _name_genders(self, names: list[Phrase]) -> dict[Form, str]:
-        """By title, or else by first name and the pronouns that are chained to it or follow it."""
-        votes: dict[Form, Counter[str]] = defaultdict(Counter)
-        for phrase in names:
-            form = form_of(phrase)
-            votes[form][phrase.gender] += 100 * bool(phrase.gender)
-            chain = self.chains[self.chain_of[phrase.head]] if phrase.head in self.chain_of else []
-            votes[form].update({PRONOUNS.get(self.parse.words[head], "") for head in chain})
-        for form, gender in itertools.product(votes, ("he", "she")):
-            votes[form][gender] += FIRST_NAME_VOTES * (
-                not form[0] and form[1][0] in self.people.first_names[gender]
-            )
-        for phrase, following in zip(self.phrases, self.phrases[1:], strict=False):
-            if (
-                phrase.kind == "name"
-                and self._is_subject(phrase)
-                and self.parse.tokens[following.head].relation in ("nmod:poss", *SUBJECT)
-            ):
-                votes[form_of(phrase)][following.key[0]] += 1
-        return {
-            form: gender
-            for form, count in votes.items()
-            for gender, other in (("he", "she"), ("she", "he"))
-            if count[gender] > 1.5 * count[other]
-        }
 
     def _noun(self, phrase: Phrase) -> list[Entity]:
         same = self._described(phrase)
@@ -258,7 +232,7 @@ class _Resolver:
         return [entity for entity in named if fits(entity)][:1] or [Entity(gender)]
 
     def _plural(self, phrase: Phrase) -> list[Entity]:
-        chain = self.chains.get(self.chain_of.get(phrase.head, -1), [])
+        chain = self.chains.get(phrase.head, [])
         things = [
             head
             for head in chain
@@ -269,9 +243,7 @@ class _Resolver:
         for earlier, entities in reversed(self.recent):
             if self._distance(earlier, phrase) > 3:
                 break
-            if len(entities) > 1 and earlier.key != ("we",):
-                return entities
-            if entities[0].plural:
+            if (len(entities) > 1 and earlier.key != ("we",)) or entities[0].plural:
                 return entities
             if len(together := self._conjoined(earlier)) > 1:
                 return together
@@ -319,7 +291,7 @@ class _Resolver:
         )
 
     def _antecedent(self, phrase: Phrase) -> list[Entity]:
-        chain = self.chains.get(self.chain_of.get(phrase.head, -1), [])
+        chain = self.chains.get(phrase.head, [])
         return next(
             (found for head in reversed(chain) if head < phrase.head and (found := self._referents_at(head))),
             [],
@@ -332,58 +304,16 @@ class _Resolver:
             return self._referents_at(self.parse.child(token.head, "nsubj"))
         return []
 
-    def _voices(self) -> dict[int, tuple[Entity | None, Entity | None]]:
-        """The speaker and the listener of each paragraph with dialogue."""
-        tagged: dict[int, Entity] = {}
-        acting: dict[int, Entity] = {}
-        for phrase in self.phrases:
-            entities = self.referents.get(phrase.head, [])
-            if len(entities) != 1 or self.parse.quotation[phrase.head]:
-                continue
-            verbs = [
-                index
-                for index in (phrase.first - 1, phrase.last + 1, self.parse.tokens[phrase.head].head)
-                if 0 <= index < len(self.parse.tokens)
-            ]
-            inverted = (
-                self.parse.word_at(phrase.first, -2) in {'"', "”", "’", "'", ","}
-                and self.parse.lemma(phrase.first - 1) in self.people.speech_verbs
-            )
-            if (inverted and self.parse.tokens[phrase.head].relation != "nmod:poss") or (
-                self._is_subject(phrase)
-                and any(self.parse.lemma(verb) in self.people.speech_verbs for verb in verbs)
-            ):
-                tagged.setdefault(self.parse.paragraph(phrase.head), entities[0])
-            elif self._is_subject(phrase):
-                acting.setdefault(self.parse.paragraph(phrase.head), entities[0])
-        paragraphs = dict.fromkeys(
-            self.parse.paragraph(i) for i, quoted in enumerate(self.parse.quotation) if quoted
-        )
-        speakers: dict[int, Entity | None] = {}
-        for paragraph in paragraphs:
-            speakers[paragraph] = (
-                tagged.get(paragraph) or acting.get(paragraph) or speakers.get(paragraph - 2)
-            )
-        voices = {}
-        for paragraph, speaker in speakers.items():
-            around = [speakers.get(paragraph + step) for step in (-1, 1, -2, 2, -3, 3)] + [
-                acting.get(paragraph),
-                acting.get(paragraph - 1),
-            ]
-            voices[paragraph] = (
-                speaker,
-                next((other for other in around if other and other is not speaker), None),
-            )
-        return voices
-
     def _is_character(self, entity: Entity) -> bool:
         if not entity.animal or entity.is_named or entity.owner:
             return True
-        return (len(entity.phrases) > 1 and any(map(self._is_subject, entity.phrases))) or any(
-            self.parse.tokens[phrase.head].relation == "nsubj"
-            and self.parse.tokens[self.parse.tokens[phrase.head].head].pos.startswith("VB")
-            for phrase in entity.phrases
+        # A stray animal is a character if it does something.
+        tokens = self.parse.tokens
+        subjects = [tokens[phrase.head] for phrase in entity.phrases if self._is_subject(phrase)]
+        acts = any(
+            token.relation == "nsubj" and tokens[token.head].pos.startswith("VB") for token in subjects
         )
+        return acts or (bool(subjects) and len(entity.phrases) > 1)
 
     def _referents_at(self, index: int | None) -> list[Entity]:
         return self.referents.get(self.at[index].head, []) if index in self.at else []

@@ -1,18 +1,47 @@
 """Decides which forms of a name belong to one character: Anne and Anne Elliot, but not Mrs. Elliot."""
 
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from storymind.graph.mentions import Phrase
+from storymind.graph.mentions import PRONOUNS, Phrase
+from storymind.graph.people import People
+from storymind.graph.syntax import SUBJECT, Parse
 
 # A name's title, if any, and its other words.
 Form = tuple[str, tuple[str, ...]]
 # Miss Elliot and Mrs. Elliot are two women; Dr. Strong and Doctor Strong are one man.
 SAME_TITLE = {"mister": "mr", "doctor": "dr", "professor": "prof", "reverend": "rev", "auntie": "aunt"}
+TITLE_VOTES, FIRST_NAME_VOTES = 100, 2
 
 
 def form_of(phrase: Phrase) -> Form:
     return SAME_TITLE.get(phrase.title, phrase.title), phrase.key
+
+
+def name_genders(
+    phrases: list[Phrase], chains: Mapping[int, list[int]], parse: Parse, people: People
+) -> dict[Form, str]:
+    """By title, or else by first name and the pronouns that are chained to a name or follow it."""
+    votes: dict[Form, Counter[str]] = defaultdict(Counter)
+    for phrase, following in itertools.zip_longest(phrases, phrases[1:]):
+        if phrase.kind != "name":
+            continue
+        count = votes[form_of(phrase)]
+        count[phrase.gender] += TITLE_VOTES
+        count.update({PRONOUNS.get(parse.words[head], "") for head in chains.get(phrase.head, [])})
+        is_subject = parse.tokens[phrase.head].relation in SUBJECT
+        if is_subject and following and parse.tokens[following.head].relation in ("nmod:poss", *SUBJECT):
+            count[following.key[0]] += 1
+    for (title, words), count in votes.items():
+        for gender, names in people.first_names.items():
+            count[gender] += FIRST_NAME_VOTES * (not title and words[0] in names)
+    return {
+        form: gender
+        for form, count in votes.items()
+        for gender, other in (("he", "she"), ("she", "he"))
+        if count[gender] > 1.5 * count[other]
+    }
 
 
 def group_names(names: list[Phrase], genders: Mapping[Form, str]) -> dict[Form, Form]:
