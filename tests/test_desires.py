@@ -3,6 +3,7 @@ import tarfile
 
 import numpy as np
 import pytest
+import torch
 from sklearn.metrics import f1_score
 
 from helpers import INPUTS, PEOPLE, RELATIONS, annotated, read, write_csv
@@ -23,6 +24,7 @@ from storymind.desires.scoring import calibration_error, macro_f1
 from storymind.desires.train import calibrated
 from storymind.graph.stage import build_graph
 from storymind.graph.syntax import Parse
+from storymind.model.manifest import SHIPPED
 from storymind.model.runtime import Runtime
 from storymind.records import Story, Verdicts
 
@@ -179,6 +181,20 @@ def test_a_long_passage_keeps_the_desire_and_what_follows_it(config):
     question = network.ask(passage)
     assert (len(question), question.numbers) == (96, [2, 3, 4])
     assert "Tom wanted to win. He won." in network.tokenizer.decode(question.ids)
+
+
+def test_the_model_as_run_is_the_model_as_trained(config):
+    trained, run = (
+        Judge(config.desires.encoder, Runtime.choose("cpu", "float32"), SHIPPED / "desires", flag).eval()
+        for flag in (True, False)
+    )
+    passages = [
+        next(passages_of(*staged(text)))
+        for text in ("Tom wanted to win. He won.", "I hoped to go, but I fell ill.")
+    ]
+    together = trained([trained.ask(passage) for passage in passages])[0]
+    alone = torch.cat([run([run.ask(passage)])[0] for passage in passages])
+    torch.testing.assert_close(alone, together, atol=1e-3, rtol=0)
 
 
 def test_calibration_undoes_overconfidence(config):

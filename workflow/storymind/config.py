@@ -106,7 +106,7 @@ class Infer(Section):
 
 class JudgeEncoder(Backbone):
     sentences_before: Annotated[int, Field(ge=0, le=5)]
-    max_tokens: Annotated[int, Field(ge=96, le=512)]
+    max_tokens: Annotated[int, Field(ge=96, le=500)]
 
 
 class DesireSettings(Section):

@@ -33,6 +33,22 @@ class Question:
         return len(self.ids)
 
 
+class PositionsOnce(nn.Module):
+    """DeBERTa projects its table of relative positions anew for each input: half its work on a short one."""
+
+    def __init__(self, projection: nn.Module, positions: int) -> None:
+        super().__init__()
+        self.projection, self.positions = projection, positions
+        self.projected: Tensor | None = None
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if rows.shape[1] != self.positions:
+            return self.projection(rows)
+        if self.projected is None:
+            self.projected = self.projection(rows)
+        return self.projected
+
+
 class Judge(nn.Module):
     """Gives, for each question, two logits and one for each sentence.
 
@@ -56,6 +72,12 @@ class Judge(nn.Module):
                 f"desires.encoder must be a three-way entailment model, which '{settings.name}' is not"
             )
         self.classes = [classes[name] for name in ("entailment", "contradiction", "neutral")]
+        # The table is known by its length, so no input may be as long.
+        positions = 2 * getattr(self.backbone.config, "position_buckets", 0)
+        if not for_training and positions > settings.max_tokens:
+            for attention in [m for m in self.backbone.modules() if getattr(m, "share_att_key", False)]:
+                attention.query_proj = PositionsOnce(attention.query_proj, positions)
+                attention.key_proj = PositionsOnce(attention.key_proj, positions)
         width = self.backbone.config.hidden_size
         self.heads = nn.ModuleDict(
             {"prior": nn.Linear(3, 2), "status": nn.Linear(2 * width, 2), "evidence": nn.Linear(width, 1)}
