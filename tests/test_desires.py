@@ -67,6 +67,8 @@ def found(text, patterns=PATTERNS):
             "I can't get out--I do wish I hadn't drunk so much!",
             [("Narrator", "wish that", "I hadn't drunk so much")],
         ),
+        ("All I wanted was a long sleep.", [("Narrator", "want", "a long sleep")]),
+        ("All I wanted to do was talk to Sue.", [("Narrator", "want to", "to talk to Sue")]),
         ("Tom was wanted for murder.", []),
         ("Tom ran in order to catch the bus.", []),
         ("Tom wished her good night.", []),

@@ -5,7 +5,7 @@ The parser often attaches a complement wrongly in informal text, so word order c
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
@@ -101,8 +101,25 @@ def _match(parse: Parse, index: int, entry: Entry) -> Match | None:
         return None
     for find in (_infinitive, _preposition, _clause, _object):
         if match := find(parse, index, first, entry):
-            return match
+            return _uncleft(parse, match)
     return None
+
+
+def _uncleft(parse: Parse, match: Match) -> Match:
+    """In "all she wanted was sleep" and "what I wanted to do was run", what is wanted comes last."""
+    noun = fronted_noun(parse, match.first)
+    gap = 2 if match.complement == "to" and parse.word_at(match.last, 1) == "do" else 1
+    if (
+        noun is None
+        or parse.words[noun] not in ("all", "what")
+        or parse.word_at(match.last, gap) not in ("was", "is")
+    ):
+        return match
+    start = match.last + gap + 1
+    head = start + (parse.word_at(match.last, gap + 1) == "to")
+    if not parse.word_at(match.last, head - match.last).isalpha():
+        return match
+    return replace(match, complement="to" if head > start else match.complement, head=head, start=start)
 
 
 def _is_look_alike(parse: Parse, index: int, entry: Entry) -> bool:

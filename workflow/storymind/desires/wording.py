@@ -46,6 +46,8 @@ def wanted_words(parse: Parse, match: Match) -> str:
     ):
         last -= 1
     words = parse.text(match.start, last)
+    if match.complement == "to" and match.start == match.head:
+        words = f"to {words}"
     # "The place we hoped to visit" leaves a gap at the end.
     has_gap = match.complement == "to" and (last == match.head or parse.tokens[last].pos in ("IN", "TO"))
     noun = fronted_noun(parse, match.first) if has_gap else None
