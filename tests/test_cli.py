@@ -68,7 +68,7 @@ def test_every_story_is_analysed_or_skipped_in_reading_order(out):
         "009",
     ]
     assert pd.read_parquet(out / "skipped.parquet").to_numpy().tolist() == [
-        ["french", "not English (it looks like French)"],
+        ["french", "not English (nearest to French)"],
         ["008", "empty"],
         ["010", "no character found"],
     ]

@@ -41,7 +41,7 @@ def annotate_story(story: Story, settings: Annotate) -> Annotation:
     if not any(map(str.isalnum, story.text)):
         return Annotation(story.story_id, "empty")
     if language := foreign_language(story.text):
-        return Annotation(story.story_id, f"not English (it looks like {language})")
+        return Annotation(story.story_id, f"not English (nearest to {language})")
     corenlp = load_corenlp(settings)
     sentences = [
         Sentence(given.number, given.start, given.end, 1, 1, story.text[given.start : given.end])

@@ -1,15 +1,14 @@
 """Hashes of what a stage is made from: its code, and files such as inputs and models."""
 
+import ast
 import contextlib
 import functools
 import json
-import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from storymind.files import PACKAGE, ROOT, digest, file_digest, write_json
 
-IMPORT = re.compile(r"^\s*from storymind([\w.]*) import (\w+)", re.MULTILINE)
 # These only hand a stage its settings and files, which are hashed instead.
 NOT_STAGE_CODE = {PACKAGE / "config.py", PACKAGE / "setup.py", PACKAGE / "dag" / "job.py"}
 
@@ -26,9 +25,17 @@ def code_digest(script: str) -> str:
 @functools.cache
 def _imports(file: Path) -> list[Path]:
     modules = []
-    for dotted, first_name in IMPORT.findall(file.read_text(encoding="utf-8")):
-        stem = PACKAGE.joinpath(*dotted.split("."))
-        modules.append(stem / f"{first_name}.py" if stem.is_dir() else stem.with_suffix(".py"))
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+        else:
+            continue
+        paths = (
+            PACKAGE.parent / f"{name.replace('.', '/')}.py" for name in names if name.startswith("storymind.")
+        )
+        modules += filter(Path.is_file, paths)
     return [module for module in dict.fromkeys(modules) if module not in NOT_STAGE_CODE]
 
 

@@ -48,7 +48,8 @@ def nearest_subject(parse: Parse, index: int, characters: dict[int, int]) -> int
     subjects = [
         other
         for other in parse.in_sentence[parse.tokens[index].sentence_number]
-        if parse.words[other] in PERSONAL or (other in characters and parse.tokens[other].relation in SUBJECT)
+        if parse.words[other] in PERSONAL
+        or (other in characters and parse.tokens[other].relation in (*SUBJECT, "root"))
     ]
     return min(subjects, key=lambda other: (other > index, abs(other - index)), default=None)
 

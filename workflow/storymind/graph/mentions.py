@@ -90,6 +90,11 @@ def _names(parse: Parse, people: People, known_names: set[str]) -> list[Phrase]:
         for index, token in enumerate(parse.tokens)
         if token.entity == "PERSON"
         or (token.pos.startswith("NNP") and parse.words[index] not in lower_case)
+        or (
+            token.word.istitle()
+            and people.is_first_name(parse.words[index])
+            and parse.word_at(index, -1).isalpha()
+        )
         or _is_bare_subject(parse, index, people, lower_case)
     }
     uses: dict[tuple[str, ...], list[Phrase]] = defaultdict(list)
@@ -203,6 +208,8 @@ def _names_someone(parse: Parse, people: People, uses: list[Phrase]) -> bool:
         head = parse.tokens[phrase.head]
         before = parse.word_at(phrase.first, -1)
         entity = parse.tokens[phrase.last].entity
+        if entity == "O" and len(phrase.key) == 1 and people.is_first_name(phrase.key[0]):
+            entity = "PERSON"
         role = parse.tokens[head.head].relation if head.relation == "conj" else head.relation
         speaks = head.head >= 0 and parse.lemma(head.head) in people.speech_verbs and head.relation != "obl"
         aimed = head.head >= 0 and parse.lemma(head.head) in people.aimed_verbs

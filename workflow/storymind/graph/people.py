@@ -32,6 +32,9 @@ class People(BaseModel):
     def _standard(self) -> dict[str, str]:
         return {word: words[0] for words in self.synonyms for word in words}
 
+    def is_first_name(self, word: str) -> bool:
+        return any(word in names for names in self.first_names.values())
+
     def standard(self, noun: str) -> str:
         return self._standard.get(noun, noun)
 
