@@ -96,6 +96,11 @@ def test_the_python_call_gives_the_same_tables(out):
     assert list(analyze("Tom was glad.").states.story_id) == ["1"]
 
 
+def test_a_dataframe_is_not_read_as_its_column_names():
+    with pytest.raises(TypeError, match="give the column"):
+        analyze(pd.DataFrame({"text": ["Tom ran."]}))
+
+
 def one_line(result):
     assert result.returncode == 1
     [line] = result.stderr.splitlines()

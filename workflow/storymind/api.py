@@ -48,6 +48,10 @@ def analyze(
     `config` changes settings of `config.yaml`. Nothing is written to disk, and CoreNLP and the
     encoders stay loaded for the next call.
     """
+    if isinstance(texts, pd.DataFrame):
+        raise TypeError(
+            'give the column that holds the stories, such as table["text"], and not the whole table'
+        )
     named = (
         texts.items()
         if isinstance(texts, Mapping)

@@ -24,7 +24,7 @@ def code_digest(script: str) -> str:
 
 @functools.cache
 def _imports(file: Path) -> list[Path]:
-    modules = []
+    modules: list[Path] = []
     for node in ast.walk(ast.parse(file.read_bytes())):
         if isinstance(node, ast.Import):
             names = [alias.name for alias in node.names]
