@@ -36,12 +36,11 @@ def find_desires(
     stories: Iterable[Story], annotations: Iterable[Annotation], graphs: Iterable[Graph], patterns: Patterns
 ) -> Iterator[Desires]:
     for story, annotation, graph in zip(stories, annotations, graphs, strict=True):
-        found = (
-            []
-            if graph.skipped
-            else desires_in(Parse(annotation), graph, patterns, any_holder=bool(story.desires))
-        )
-        if story.desires and not graph.skipped:
+        if graph.skipped:
+            yield Desires(story.story_id)
+            continue
+        found = desires_in(Parse(annotation), graph, patterns, any_holder=bool(story.desires))
+        if story.desires:
             starts = {sentence.start: sentence for sentence in graph.sentences}
             found = [_given(starts[given.start], found) for given in story.desires]
         yield Desires(story.story_id, found)

@@ -27,7 +27,6 @@ class Question:
     ids: list[int]
     sentences: list[int]
     numbers: list[int]
-    own: int
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -118,7 +117,6 @@ class Judge(nn.Module):
             [self.tokenizer.cls_token_id, *ids, separator, *outcome, separator],
             [-1, *map(kept.index, places), *itertools.repeat(-1, len(outcome) + 2)],
             [sentences[place].number for place in kept],
-            kept.index(own),
         )
 
     def forward(self, questions: list[Question]) -> tuple[Tensor, Tensor]:
