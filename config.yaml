@@ -19,7 +19,8 @@ learn: states
 shards: auto
 # `auto` takes CUDA when there is one.
 device: auto
-# The encoder's arithmetic. `auto` takes bfloat16 where the processor has it, and float32 elsewhere.
+# The encoder's arithmetic. `auto` takes bfloat16 where the processor has it, int8 on other x86 processors,
+# and float32 elsewhere. With int8, training is in float32.
 precision: auto
 
 # A corpus with no `path` is downloaded from its `url` into the user's cache folder.
@@ -51,6 +52,10 @@ ingest:
   # For a table of texts, when the columns cannot be told by their names.
   text_column: null
   id_column: null
+  # A table with a row for each file or story, whose other columns are carried through.
+  metadata: null
+  # Only the first so many stories are read.
+  limit: null
   # The label sets that training uses.
   labels: resources/labels.yaml
   # Train on these columns only. A column that `labels` lacks gets the labels found in it.
@@ -60,13 +65,15 @@ ingest:
   unselected_emotion_rating: 0
 
 annotate:
-  # CoreNLP's coreference algorithm: fastneural, statistical or neural.
-  coreference: fastneural
+  # CoreNLP's coreference, as a vote on whom a pronoun means: none, fastneural, statistical or neural.
+  coreference: none
   # Long text is annotated in windows of about this many tokens: coreference is quadratic in length.
   window_tokens: 400
   # A longer sentence is cut into pieces, unless the input gave the sentences.
   max_sentence_tokens: 120
   java_heap_mb: 3500
+  # For one window. A story that takes longer goes to `skipped`.
+  time_limit_seconds: 120
 
 graph:
   # A file of discourse relations and their connectives, like resources/connectives.yaml.
@@ -74,33 +81,47 @@ graph:
   connectives: model
   # Titles, and nouns for people and animals.
   people: resources/people.yaml
+  # Your corrections to the cast; see docs/characters.md.
+  aliases: null
   # Relations to leave out of the graph, such as [CNEXT].
   without_relations: []
 
 encoder:
-  # A Hugging Face name or a folder. A model keeps the encoder that it was trained with.
+  # A Hugging Face name or a folder. A model keeps the encoder that it was trained with, and so does
+  # training that starts from it, unless you change more here than `window_tokens` and `dropout`.
   name: FacebookAI/roberta-base
   revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+  # `story` reads a story once. `node` is the paper's: an input for each node and task.
+  reading: story
   # Tokens in one pass. Longer stories are read in overlapping windows.
   window_tokens: 192
+  # Only this many of its layers are used, from the bottom. `null` uses all.
+  layers: null
+  dropout: 0.1
   # Token vectors are the mean of this many top layers.
   pooled_layers: 4
   # LoRA: its rank, how many top layers get it, and a pattern for the names of their matrices.
+  # Rank 0 trains all of the encoder.
   adapter_rank: 8
   adapter_layers: 8
   adapter_modules: query|value|intermediate\.dense
 
 network:
+  # `shared`: one R-GCN for all tasks, with residual connections and reversed edges. `paper`: equation 1.
+  design: shared
   hidden: 256
   # R-GCN layers; 0 ignores the graph's edges.
   graph_layers: 2
-  # The relations' matrices are mixtures of this many.
+  # The relations' matrices are mixtures of this many; with 0, each relation has its own.
   bases: 4
   dropout: 0.1
+  # Mixes the logits by a learnt matrix, as the LC baseline does.
+  label_correlation: false
 
 # Training on unlabelled stories, before `tune`.
 pretrain:
-  # `none`, or `teacher`: imitate the probabilities of a larger model that is first tuned on the labels.
+  # `none`; the paper's `masking`, `link` or `sentiment`; or `teacher`: imitate the probabilities of larger
+  # models that are first tuned on the labels.
   objective: none
   # Files, folders or corpora, as for `input`. Stories of the labelled input are left out.
   input: []
@@ -128,6 +149,10 @@ teacher:
     batch_size: 8
     patience: 2
     seed: 0
+  # Whether it also trains on the validation stories, which then no longer measure the model fairly.
+  learns_validation: false
+  # Further teachers, each as its changes to the settings above. Their probabilities are averaged.
+  others: []
 
 # Joint training of the encoder's adapter, the R-GCN and the heads.
 tune:
@@ -140,6 +165,14 @@ tune:
   # Stop after this many epochs with no better validation score.
   patience: 2
   seed: 0
+  # Any section with `epochs` takes the next four settings too, with these defaults.
+  checkpoint_seconds: 60
+  # A batch is read in this many parts, whose gradients add up.
+  accumulate: 1
+  # The learning rate rises for this share of the steps, or from 1 for this many, and then falls to zero.
+  warm_up: 0.06
+  # `adam` (AdamW), `roberta` (AdamW with betas of 0.9 and 0.98 and an epsilon of 1e-6), or `sgd`.
+  optimizer: adam
 
 # Further training of the R-GCN and the heads on the cached node vectors.
 train:
@@ -147,6 +180,17 @@ train:
   learning_rate: 1.0e-4
   batch_size: 32
   patience: 3
+  seed: 0
+
+# Neural potentials for states and transitions, which inference uses if the model has them.
+potentials:
+  # `none`, `local` (local normalisation) or `hinge` (the structured hinge loss, under the rules of `infer`).
+  training: none
+  hidden: 128
+  epochs: 20
+  learning_rate: 1.0e-3
+  batch_size: 16
+  patience: 5
   seed: 0
 
 infer:
@@ -162,6 +206,16 @@ infer:
   threshold: tuned
   # For one integer program. Past it, the best labelling found is used, and the report says so.
   time_limit_seconds: 30
+
+# What the target `experiments` compares; see docs/experiments.md.
+experiments:
+  # Each sets the seed of `tune`, `train` and `potentials`.
+  seeds: [0, 1, 2]
+  # By name. A variant may have `presets`, `settings` to change, its own `seeds`, or be a `baseline`:
+  # random, frequent or tfidf.
+  variants: {}
+  # The variants whose embeddings are analysed.
+  embeddings: []
 
 desires:
   # The words that state a desire.
@@ -206,3 +260,5 @@ baselines:
 
 report:
   title: storymind report
+  # With false, the tables and the report hold no text, no names and no carried columns.
+  text: true

@@ -3,7 +3,7 @@ channels:
   - nodefaults
 dependencies:
   - python=3.11
-  - openjdk=17
+  - openjdk=21
   - pip
   - pip:
       - charset-normalizer>=3.4,<4
@@ -13,6 +13,7 @@ dependencies:
       - lingua-language-detector>=2.1,<3
       - numpy>=2,<3
       - platformdirs>=4,<5
+      - psutil>=6,<8
       - pyarrow>=21,<28
       - pydantic>=2.11,<3
       - pyyaml>=6,<7

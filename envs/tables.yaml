@@ -5,11 +5,19 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - beautifulsoup4>=4.13,<5
       - charset-normalizer>=3.4,<4
+      - filelock>=3.16,<5
+      - gurobipy>=12,<15
       - jinja2>=3.1,<4
+      - lxml>=5,<7
+      - mammoth>=1.11,<2
       - numpy>=2,<3
+      - pandas>=2.2,<4
       - platformdirs>=4,<5
+      - plotly>=6,<8
       - pooch>=1.9,<2
+      - psutil>=6,<8
       - pyarrow>=21,<28
       - pydantic>=2.11,<3
       - python-calamine>=0.5,<1

@@ -6,9 +6,14 @@ dependencies:
   - pip
   - pip:
       - charset-normalizer>=3.4,<4
+      - filelock>=3.16,<5
+      - gurobipy>=12,<15
+      - jgo>=3.2,<4
       - numpy>=2,<3
       - peft>=0.22,<0.23
       - platformdirs>=4,<5
+      - psutil>=6,<8
+      - py-rattler>=0.20,<1
       - pyarrow>=21,<28
       - pydantic>=2.11,<3
       - pyyaml>=6,<7
@@ -16,6 +21,6 @@ dependencies:
       - scikit-learn>=1.8,<2
       - scipy>=1.15,<2
       - torch>=2.9,<2.15
-      - torch-geometric>=2.7,<3
       - tqdm>=4.66,<5
       - transformers>=5.27,<6
+      - vadersentiment>=3.3,<4

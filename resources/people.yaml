@@ -1,8 +1,8 @@
 # What marks a word as a person, a group or an animal. Nouns are lower case and singular.
 titles:
-  he: [mr, mister, sir, lord, master, king, prince, duke, earl, baron, count, uncle, father, brother,
+  he: [mr, mister, mas'r, sir, lord, master, king, prince, duke, earl, baron, count, uncle, father, brother,
        grandpa, monsieur, herr, senor, admiral, captain, colonel, major, general, squire]
-  she: [mrs, ms, miss, lady, dame, madam, madame, mademoiselle, queen, princess, duchess, countess,
+  she: [mrs, missis, missus, ms, miss, lady, dame, madam, madame, mademoiselle, queen, princess, duchess, countess,
         baroness, aunt, auntie, mother, sister, grandma, granny, frau, senora, widow]
   any: [dr, doctor, prof, professor, judge, rev, reverend, officer, detective, inspector, sergeant,
         lieutenant, coach, nurse, president, senator, mayor, principal, cousin, mx]
@@ -14,7 +14,8 @@ nouns:
        fiance, fiancé, groom, bridegroom, widower, bachelor, king, prince, duke, earl, lord, emperor,
        knight, master, monk, priest, waiter, salesman, policeman, fireman, mailman, postman, fisherman,
        businessman, repairman, handyman, doorman, footman, coachman, horseman, workman, clergyman,
-       gunman, landlord, butler, wizard, hero, dude, schoolboy, schoolmaster, squire, knave]
+       gunman, landlord, butler, wizard, hero, dude, schoolboy, schoolmaster, squire, knave,
+       nobleman, englishman, seaman, boatman, countryman, kinsman, suitor, chap, baronet, valet]
   she: [woman, girl, lady, gal, lass, mother, mom, mommy, mum, mummy, mama, mamma, momma, ma, daughter,
         sister, wife, aunt, auntie, niece, grandmother, grandma, granny, nana, granddaughter,
         stepmother, stepmom, stepdaughter, stepsister, mother-in-law, sister-in-law, daughter-in-law,
@@ -44,7 +45,9 @@ nouns:
         governor, senator, politician, leader, chief, minister, pastor, preacher, vicar, rector, curate,
         bishop, rabbi, imam, tourist, traveler, traveller, guide, volunteer, member, villager, citizen,
         resident, beggar, orphan, stepparent, caller, operator, representative, keeper, innkeeper,
-        apprentice, critic, official, cyclist, ghost, monster, giant, fairy, elf, dwarf, troll, robot, alien]
+        apprentice, critic, official, individual, personage, correspondent, inhabitant, peasant, mate, proprietor,
+        native, descendant, ancestor, foe, comrade, lodger, solicitor, parson, carrier, hatter, slave,
+        cyclist, ghost, monster, giant, fairy, elf, dwarf, troll, robot, alien]
   group: [people, everyone, everybody, family, couple, team, crew, crowd, audience, police, staff, band,
           gang, group, jury, committee, folk, choir, army, troop]
   # Characters only where they do something, or are somebody's.
@@ -53,7 +56,7 @@ nouns:
            hawk, pigeon, seagull, sparrow, swan, fish, goldfish, shark, whale, dolphin, seal, otter,
            turtle, tortoise, frog, toad, snake, lizard, alligator, crocodile, rabbit, bunny, hare, mouse,
            rat, hamster, squirrel, raccoon, skunk, fox, wolf, coyote, bear, deer, lion, tiger, elephant,
-           monkey, ape, gorilla, bee, wasp, ant, spider, caterpillar, dragon, animal, creature, beast]
+           monkey, ape, gorilla, bee, wasp, ant, spider, caterpillar, dragon, dormouse, dodo, gryphon, terrier, animal, creature, beast]
 
 # Nouns for the same relative. The first of each list stands for the rest.
 synonyms:
@@ -132,4 +135,4 @@ first_names:
 not_names: [monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march,
             july, september, october, november, december, christmas, halloween, easter, thanksgiving,
             valentine, god, heaven, lord, oh, ah, o, dear, english, french, today, yesterday, tomorrow,
-            tv, facebook, internet, youtube, sir, madam, mr, mrs, miss]
+            tv, facebook, internet, youtube, sir, madam, majesty, esquire, esq, ma'am, mr, mrs, miss]

@@ -22,6 +22,8 @@ from storymind.labels import load_label_sets
 from storymind.records import Story
 
 INPUTS = Path(__file__).parent / "inputs"
+STORYMIND = [sys.executable, "-c", "from storymind.cli import app; app()"]
+SMALL_ENCODER = {"name": "sentence-transformers/all-MiniLM-L6-v2", "adapter_layers": 2}
 SAMPLE = ROOT / "resources" / "sample" / "stories.csv"
 LABELS = load_label_sets("resources/labels.yaml")
 PEOPLE = load_people("resources/people.yaml")
@@ -33,14 +35,14 @@ def read(*paths, **ingest):
     return list(read_stories(find_sources(map(str, paths), {}), config.ingest, LABELS))
 
 
-def annotated(story):
+def annotated(story, **settings):
     story = Story("story", story) if isinstance(story, str) else story
-    return next(annotate([story], load_config().annotate, StoryCache(), threads=1))
+    return next(annotate([story], load_config({"annotate": settings}).annotate, StoryCache(), threads=1))
 
 
-def graph_of(story, relations=RELATIONS):
+def graph_of(story, relations=RELATIONS, aliases=None):
     story = Story("story", story) if isinstance(story, str) else story
-    return build_graph(story, annotated(story), PEOPLE, relations)
+    return build_graph(story, annotated(story), PEOPLE, relations, aliases)
 
 
 def write_csv(path, rows, encoding="utf-8", **dialect):
@@ -72,7 +74,13 @@ def run(*command, cwd=None, env=None):
 
 
 def storymind(*arguments, **options):
-    return run(sys.executable, "-c", "from storymind.cli import app; app()", *arguments, **options)
+    return run(*STORYMIND, *arguments, **options)
+
+
+def one_line(result):
+    assert result.returncode == 1
+    [line] = result.stderr.splitlines()
+    return line
 
 
 def snakemake(folder, *arguments, **options):
@@ -90,7 +98,7 @@ def rules_run(result):
 
 
 def copy_of_project(folder):
-    for name in ("workflow", "resources", "envs"):
+    for name in ("workflow", "resources", "envs", "profiles"):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)

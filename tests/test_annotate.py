@@ -1,9 +1,15 @@
+import jpype
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import INPUTS, annotated, read
+from storymind.annotate.corenlp import load_corenlp
+from storymind.annotate.stage import annotate
+from storymind.cache import StoryCache
+from storymind.config import load_config
 from storymind.ingest.given import story_of_sentences
+from storymind.records import Story
 
 
 def sentences(story):
@@ -19,7 +25,9 @@ def test_corenlp_gives_lemmas_names_dependencies_and_coreference():
         "obj",
     )
     assert annotation.tokens[tokens["He"].head].word == "sad"
-    annotation = annotated("Tom met Sue in Paris. She thanked him. It rained. He left.")
+    annotation = annotated(
+        "Tom met Sue in Paris. She thanked him. It rained. He left.", coreference="fastneural"
+    )
     chains = {annotation.tokens[mention.head].word: mention.chain for mention in annotation.coreferences}
     assert chains["him"] == chains["He"]
 
@@ -45,6 +53,58 @@ def test_chapters_are_numbered_and_prose_is_no_heading():
     text = "Chapter 1\n\nAl read.\n\nCHAPTER II. The End\nAl slept.\n\nChapter two was dull, he thought."
     found = [(sentence.chapter, sentence.text) for sentence in annotated(text).sentences]
     assert found == [(1, "Al read."), (2, "Al slept."), (2, "Chapter two was dull, he thought.")]
+
+
+def test_a_gutenberg_book_loses_its_notices_and_contents_and_keeps_its_offsets():
+    text = (
+        "The Project Gutenberg eBook of Al\n\nThis eBook is for the use of anyone.\n\n"
+        "*** START OF THE PROJECT GUTENBERG EBOOK AL ***\n\nAl\n\nby Bo Lee\n\nContents\n\n"
+        " CHAPTER I. The Mill\n CHAPTER II. The End\n\n\n"
+        "CHAPTER I.\nThe Mill\n\nAl went to the mill with all of the corn that he had.\n\n"
+        "CHAPTER II.\nThe End\n\nAl slept.\n\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK AL ***\n\nUpdated editions will replace the previous one."
+    )
+    found = [
+        (sentence.chapter, text[sentence.start : sentence.end][:9]) for sentence in annotated(text).sentences
+    ]
+    assert found == [(1, "Al went t"), (2, "Al slept.")]
+
+
+def test_bare_numerals_are_headings_only_if_there_are_several():
+    assert sentences("I.\n\nAl ran.\n\nII.\n\nAl sat.\n\nIII.\n\nAl ate.") == [
+        "Al ran.",
+        "Al sat.",
+        "Al ate.",
+    ]
+    assert "42" in sentences("Al read the answer.\n\n42\n\nHe wept.")
+
+
+def test_a_long_story_is_parsed_in_blocks_as_if_whole():
+    annotation = annotated("Tom saw the old mill.\n\n" * 100, window_tokens=12)
+    assert len(annotation.tokens) == 600
+    assert {annotation.tokens[token.head].start - token.start for token in annotation.tokens[::6]} == {4}
+
+
+def test_a_story_that_stalls_corenlp_is_skipped_and_the_rest_are_not():
+    # Coreference over thousands of mentions in one window takes minutes.
+    settings = {"coreference": "fastneural", "window_tokens": 10**6, "time_limit_seconds": 4}
+    stories = [Story("endless", "He told her that they saw him. " * 4000), Story("short", "Tom ran.")]
+    stalled, fine = annotate(stories, load_config({"annotate": settings}).annotate, StoryCache(), threads=1)
+    assert "stalled" in stalled.skipped
+    assert [token.word for token in fine.tokens] == ["Tom", "ran", "."]
+
+
+def test_a_story_that_crashes_corenlp_is_skipped_and_the_rest_are_not(config, monkeypatch):
+    corenlp = load_corenlp(config.annotate)
+    document = corenlp._document
+    # A document with no text makes the real pipeline throw.
+    empty = jpype.JClass("edu.stanford.nlp.pipeline.Annotation")
+    monkeypatch.setattr(
+        corenlp, "_document", lambda text: document(empty(jpype.JString @ None) if "Bo" in text else text)
+    )
+    broken, fine = annotate([Story("1", "Bo ran."), Story("2", "Tom ran.")], config.annotate, StoryCache(), 2)
+    assert broken.skipped.startswith("CoreNLP failed on it")
+    assert len(fine.tokens) == 3
 
 
 def test_unpunctuated_text_is_cut_into_pieces():

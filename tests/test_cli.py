@@ -1,14 +1,27 @@
 """The command, installed from a wheel and run from elsewhere, and the Python call beside it."""
 
 import json
+import re
 import sys
 import zipfile
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from filelock import FileLock
 
-from helpers import INPUTS, SAMPLE, read, run, small_sample, storymind, write_csv, write_yaml
+from helpers import (
+    INPUTS,
+    SAMPLE,
+    SMALL_ENCODER,
+    one_line,
+    read,
+    run,
+    small_sample,
+    storymind,
+    write_csv,
+    write_yaml,
+)
 from storymind import analyze
 from storymind.files import ROOT
 
@@ -26,7 +39,6 @@ CONTRACT = {
     "in_dialogue status p_fulfilled evidence evidence_start evidence_end",
     "skipped": "reason",
 }
-SMALL_ENCODER = {"name": "sentence-transformers/all-MiniLM-L6-v2", "adapter_layers": 2}
 
 
 @pytest.fixture(scope="module")
@@ -83,8 +95,8 @@ def test_the_shipped_model_reads_plain_emotions(out):
 
 def test_text_stays_text_in_the_page_and_in_a_spreadsheet(out):
     page = (out / "report.html").read_text()
-    assert "<script>" not in page
-    assert "&lt;script&gt;alert(1)" in page
+    assert "<script>alert" not in page
+    assert "\\u003cscript\\u003ealert(1)" in page
     assert "'=SUM(A1:A9) is what Ben typed." in set(pd.read_csv(out / "sentences.csv").sentence)
     assert "=SUM(A1:A9) is what Ben typed." in read(out / "states.csv")[-1].text
 
@@ -96,15 +108,51 @@ def test_the_python_call_gives_the_same_tables(out):
     assert list(analyze("Tom was glad.").states.story_id) == ["1"]
 
 
-def test_a_dataframe_is_not_read_as_its_column_names():
-    with pytest.raises(TypeError, match="give the column"):
-        analyze(pd.DataFrame({"text": ["Tom ran."]}))
+def test_a_dataframe_gives_its_columns_and_its_graphs():
+    frame = pd.DataFrame({"id": ["007", "8"], "answer": ["Tom met Sue. But he left.", None], "age": [31, 40]})
+    result = analyze(frame, text_column="answer")
+    assert result.stories[["story_id", "age"]].to_numpy().tolist() == [["007", "31"]]
+    assert result.skipped.to_numpy().tolist() == [["8", "empty"]]
+    graph, data = result.to_networkx("007"), result.to_pyg("007")
+    assert [character for _, character in graph.nodes(data="character")] == ["Tom", "Sue", "Tom"]
+    assert sorted(graph.edges(data="relation")) == sorted(
+        (*ends, data.relations[kind])
+        for ends, kind in zip(data.edge_index.T.tolist(), data.edge_type, strict=True)
+    )
+    assert (data.validate(), len(data.x), len(graph.edges)) == (True, 3, 5)
 
 
-def one_line(result):
-    assert result.returncode == 1
-    [line] = result.stderr.splitlines()
-    return line
+def test_a_blind_sheet_once_filled_in_scores_the_model(out, tmp_path):
+    path = tmp_path / "sheet.csv"
+    assert storymind("sample", out, "--out", path, "--stories", 6).returncode == 0
+    assert "exists" in one_line(storymind("sample", out, "--out", path))
+    sheet = pd.read_csv(path, dtype=str, keep_default_na=False)
+    assert sheet.story_id.nunique() == 6
+    assert set(sheet[["maslow", "reiss", "plutchik"]].stack()) == {""}
+    assert not any(name.startswith("p_") for name in sheet)
+    # The coder does emotions alone, and stops before the last story.
+    done = (sheet.story_id != sheet.story_id.iloc[-1]) & (sheet.character != "")
+    sheet.loc[done, "plutchik"] = "joy"
+    sheet.to_csv(path, index=False)
+    assert storymind("evaluate", path, "--out", tmp_path / "scores").returncode == 0
+    metrics = (
+        pd.read_csv(tmp_path / "scores" / "metrics.csv").query("inference == 'after'").set_index("label")
+    )
+    assert (set(metrics.task), metrics.support["joy"]) == ({"plutchik"}, done.sum())
+    assert metrics.f1_low["joy"] <= metrics.f1["joy"] <= metrics.f1_high["joy"]
+
+
+def test_no_text_leaves_no_word_of_the_story_in_the_folder(tmp_path):
+    rows = [["id", "text", "name"], ["1", "Quentina wanted a xylophone. She bought one.", "Quentina"]]
+    result = storymind(
+        "analyze", write_csv(tmp_path / "quentina.csv", rows), "--no-text", "--out", tmp_path / "out"
+    )
+    assert result.returncode == 0, result.stderr
+    for path in filter(Path.is_file, (tmp_path / "out").rglob("*")):
+        content = pd.read_parquet(path).to_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
+        assert not re.search(b"(?i)quentina|xylophone", content), path
+    desires = pd.read_csv(tmp_path / "out" / "desires.csv")
+    assert desires[["character", "status"]].to_numpy().tolist() == [["Character 1", "fulfilled"]]
 
 
 def test_a_run_that_skips_everything_fails_and_says_why(tmp_path):
@@ -147,7 +195,7 @@ def test_own_labels_encoder_relation_and_teacher_give_a_model_that_evaluate_uses
             "connectives": write_yaml(tmp_path / "c.yaml", {"relations": {"CONDITION": ["if", "when"]}}).name
         },
         "encoder": SMALL_ENCODER,
-        "teacher": {"encoder": SMALL_ENCODER, "tune": {"epochs": 1}},
+        "teacher": {"encoder": SMALL_ENCODER, "tune": {"epochs": 1}, "others": [{"tune": {"seed": 1}}]},
         "pretrain": {"objective": "teacher", "input": ["more.csv"]},
         "tune": {"epochs": 2},
     }

@@ -166,7 +166,7 @@ def test_the_shipped_model_judges_plain_cases():
 
 def test_text_without_a_desire_loads_no_model(tmp_path):
     records = [[record] for record in staged("Tom ran home.")]
-    assert list(judge(*records, tmp_path / "no model", ("cpu", "auto", None), StoryCache())) == [
+    assert list(judge(*records, tmp_path / "no model", Runtime.choose("cpu", "auto"), StoryCache())) == [
         Verdicts("story")
     ]
 

@@ -10,13 +10,14 @@ from scipy.special import expit
 from helpers import LABELS, RELATIONS
 from storymind import StorymindError
 from storymind.config import load_config
+from storymind.infer.grounding import Couplings, Grounder
 from storymind.infer.program import Infeasible, Program
 from storymind.infer.search import solve
 from storymind.infer.solvers import solve_exactly
-from storymind.infer.stage import Grounder, check_rules, infer
+from storymind.infer.stage import check_rules, infer
 from storymind.labels import of_task, qualified
-from storymind.model.manifest import Architecture, Manifest, Transition
-from storymind.records import Graph, Node, Scores
+from storymind.model.manifest import Architecture, Manifest, Potentials, Transition
+from storymind.records import Coupling, Graph, Node, Scores
 
 NAMES = qualified(LABELS)
 NEEDS = {
@@ -29,6 +30,11 @@ NEEDS = {
 TRANSITIONS = [Transition(earlier=name, later=name, weight=1.5) for name in NAMES] + [
     Transition(earlier="plutchik:joy", later="plutchik:anger", weight=-1.0)
 ]
+
+
+def grounded(nodes, margins, probabilities):
+    couplings = Couplings.of([(NAMES.index(t.earlier), NAMES.index(t.later), t.weight) for t in TRANSITIONS])
+    return Grounder([]).ground(nodes, margins, probabilities, couplings.along(nodes, len(NAMES)))
 
 
 def program_of(gains, clauses):
@@ -74,7 +80,7 @@ def test_both_solvers_find_the_brute_force_optimum_and_break_ties_alike(problem)
 def test_the_program_scores_transitions_by_their_formula():
     rng = np.random.default_rng(0)
     margins, p = rng.normal(size=(3, len(NAMES))), rng.random((3, len(NAMES)))
-    program = Grounder([], TRANSITIONS, LABELS).ground([Node(1, 1), Node(2, 2), Node(3, 1)], margins, p)
+    program = grounded([Node(1, 1), Node(2, 2), Node(3, 1)], margins, p)
     offsets = []
     for x in rng.integers(2, size=(20, 3, len(NAMES))):
         moves = sum(
@@ -137,7 +143,7 @@ def test_a_heroine_of_hundreds_of_nodes_fits_the_size_limited_licence():
 
 def test_windows_come_close_to_the_exact_optimum():
     logits = np.random.default_rng(0).normal(-0.2, 0.5, (80, len(NAMES)))
-    program = Grounder([], TRANSITIONS, LABELS).ground([Node(n, 1) for n in range(80)], logits, expit(logits))
+    program = grounded([Node(n, 1) for n in range(80)], logits, expit(logits))
     exact = program.objective(
         solve_exactly(program, "auto", 30)[0]
     )  # past the licence, so `auto` turns to HiGHS
@@ -192,3 +198,33 @@ def test_a_bad_rule_is_explained(tmp_path, line, message):
     (tmp_path / "rules.txt").write_text(f"# mine\n{line}\n")
     with pytest.raises(StorymindError, match=message):
         check_rules(load_config({"infer": {"rules": str(tmp_path / "rules.txt")}}).infer, LABELS)
+
+
+def test_only_the_rules_that_conflict_are_named(tmp_path):
+    (tmp_path / "rules.txt").write_text(
+        "glad: Plutchik(?e, joy)\nfed: Reiss(?e, food)\nsad: ~Plutchik(?e, joy)\n"
+    )
+    with pytest.raises(StorymindError, match=r"each other \(glad, sad\)"):
+        check_rules(load_config({"infer": {"rules": str(tmp_path / "rules.txt")}}).infer, LABELS)
+
+
+@pytest.mark.parametrize(("weight", "second"), [(0, []), (1, ["plutchik:joy"])])
+def test_neural_potentials_take_the_place_of_the_logits_and_transitions(config, weight, second):
+    thresholds = dict.fromkeys(LABELS, 0.5)
+    architecture = Architecture(
+        encoder=config.encoder, network=config.network, labels=LABELS, relations=RELATIONS
+    )
+    model = Manifest(
+        architecture=architecture,
+        thresholds=thresholds,
+        potentials=Potentials(hidden=1, thresholds=thresholds),
+    )
+    joy = NAMES.index("plutchik:joy")
+    potentials = logits_of({"plutchik:joy": 3}, {"plutchik:joy": -0.5})
+    scores = Scores("s", logits_of({}, {}), potentials, [Coupling(joy, len(NAMES) + joy, 2.0)])
+    settings = load_config({"infer": {"transition_weight": weight}}).infer
+    [labelling] = infer([Graph("s", nodes=[Node(1, 1), Node(2, 1)])], [scores], model, settings)
+    assert [(state.before, state.after) for state in labelling.states] == [
+        ([], ["plutchik:joy"]),
+        ([], second),
+    ]

@@ -1,8 +1,15 @@
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 
+from helpers import LABELS, RELATIONS, run
 from storymind import StorymindError, storage
 from storymind.cache import StoryCache
+from storymind.files import write_json
+from storymind.model.manifest import NETWORK, SHIPPED, Manifest
+from storymind.model.network import load_network
 from storymind.records import Embedding, Labelling, State
 
 
@@ -36,12 +43,66 @@ def test_a_newer_format_is_refused(tmp_path):
         list(storage.read_records([tmp_path / "out"], Labelling))
 
 
-def test_the_cache_goes_by_content_and_names_a_damaged_file(tmp_path):
+def test_the_cache_goes_by_content_and_names_a_damaged_file(tmp_path, capsys):
     cache = StoryCache(tmp_path)
     cache.get(Labelling, "first", "same text", lambda: Labelling("first", optimal=False))
     assert cache.get(Labelling, "second", "same text", pytest.fail) == Labelling("second", optimal=False)
     assert cache.get(Labelling, "first", "other text", lambda: Labelling("first")).optimal
-    for file in tmp_path.rglob("*.parquet"):
-        file.write_bytes(file.read_bytes()[:50])
-    with pytest.raises(StorymindError, match="damaged"):
-        cache.get(Labelling, "first", "same text", pytest.fail)
+    for damage in (
+        lambda stored: stored[:50],
+        lambda stored: stored.replace(b"first", b"worst"),
+        lambda _: b"",
+    ):
+        for file in tmp_path.rglob("*.arrow"):
+            file.write_bytes(damage(file.read_bytes()))
+        assert cache.get(Labelling, "first", "same text", lambda: Labelling("first")).optimal
+        assert ".arrow is damaged" in capsys.readouterr().out
+    assert cache.get(Labelling, "first", "same text", pytest.fail).optimal
+
+
+def test_processes_share_a_cache_without_locks(tmp_path):
+    script = (
+        "import sys, pathlib\n"
+        "from storymind.cache import StoryCache\n"
+        "from storymind.records import *\n"
+        "for n in range(1500):\n"
+        "    made = Labelling('', states=[State([str(n)] * 200, [])])\n"
+        "    assert StoryCache(pathlib.Path(sys.argv[1])).get(Labelling, '', n, lambda: made) == made"
+    )
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: run(sys.executable, "-c", script, tmp_path), range(3)))
+    assert [(result.returncode, result.stdout) for result in results] == [(0, "")] * 3
+    assert len([path for path in tmp_path.rglob("*") if path.is_file()]) == 1500
+
+
+def test_a_damaged_table_is_named(tmp_path):
+    storage.write_records(tmp_path / "out", Labelling, [Labelling("a")], {})
+    (tmp_path / "out" / "states.parquet").write_bytes(b"PAR1")
+    with pytest.raises(StorymindError, match="out is damaged"):
+        list(storage.read_records([tmp_path / "out"], Labelling))
+
+
+def test_a_model_of_format_one_opens_and_one_of_a_newer_format_is_refused(tmp_path, config):
+    encoder = config.encoder.model_dump(exclude={"reading", "layers", "dropout"})
+    network = config.network.model_dump(exclude={"design", "label_correlation"})
+    architecture = {
+        "encoder": encoder,
+        "network": network,
+        "labels": LABELS,
+        "relations": RELATIONS.model_dump(),
+    }
+    old = {
+        "format_version": 1,
+        "architecture": architecture,
+        "thresholds": {"maslow": 0.3},
+        "transitions": [],
+        "training": {},
+    }
+    write_json(tmp_path / "model.json", old)
+    (tmp_path / NETWORK).write_bytes((SHIPPED / "states" / NETWORK).read_bytes())
+    manifest = Manifest.load(tmp_path)
+    assert (manifest.architecture.encoder, manifest.thresholds) == (config.encoder, {"maslow": 0.3})
+    assert load_network(tmp_path).heads.out_features == 32
+    write_json(tmp_path / "model.json", old | {"format_version": 99})
+    with pytest.raises(StorymindError, match="newer format"):
+        Manifest.load(tmp_path)

@@ -1,36 +1,78 @@
+from dataclasses import astuple
+
 import numpy as np
 import pytest
 import torch
-from scipy.special import logit
+from scipy.special import expit, logit
+from torch_geometric.nn import RGCNConv
 
-from helpers import LABELS, PEOPLE, RELATIONS, SAMPLE, read
+from helpers import LABELS, PEOPLE, RELATIONS, SAMPLE, graph_of, read
 from storymind import StorymindError
+from storymind.cache import StoryCache
 from storymind.config import Schedule
-from storymind.graph.stage import build_graph
-from storymind.model.encoder import Script, StoryEncoder
-from storymind.model.network import GraphEncoder, edge_tensor
+from storymind.embed import embed
+from storymind.graph.stage import build_graph, link_nodes
+from storymind.model.convolution import RelationalConvolution, edge_tensor
+from storymind.model.encoder import StoryEncoder, new_encoder
+from storymind.model.manifest import SHIPPED
+from storymind.model.network import load_network
 from storymind.model.runtime import Runtime
+from storymind.model.script import Script
+from storymind.model.start import Start
+from storymind.predict import predict
 from storymind.records import Annotation, Edge, GivenState, Graph, Node, Sentence, Story
+from storymind.setup import Setup
 from storymind.train import loop
-from storymind.train.examples import Example, Splits, examples_of
+from storymind.train.examples import Example, Splits, examples_of, passages
 from storymind.train.objective import tune_thresholds
+from storymind.train.starting import starting_network
 from storymind.train.transitions import fit_transitions
 
 
-def test_the_graph_encoder_is_equation_one(config):
+@pytest.mark.parametrize("bases", [0, 2])
+def test_the_convolution_is_that_of_pytorch_geometric(bases):
     torch.manual_seed(0)
-    encoder = GraphEncoder(6, config.network.model_copy(update={"hidden": 4}), relations=2).eval()
-    graph = Graph("s", nodes=[Node(1, 1)] * 4, edges=[Edge(0, 2, "A"), Edge(1, 2, "A"), Edge(2, 3, "B")])
-    neighbours = {(2, 0): [0, 1], (0, 1): [2], (1, 1): [2], (3, 2): [2], (2, 3): [3]}  # by node and type
-    vectors = torch.randn(4, 6)
-    nodes = torch.nn.functional.gelu(encoder.project(encoder.norm(vectors)))
-    for layer in encoder.layers:
-        matrices = torch.einsum("rb,bio->rio", layer.comp, layer.weight)
-        total = nodes @ layer.root + layer.bias
-        for (node, kind), sources in neighbours.items():
-            total[node] += nodes[sources].mean(0) @ matrices[kind]
-        nodes = nodes + total.relu()
-    torch.testing.assert_close(encoder(vectors, edge_tensor([graph], ["A", "B"])), nodes)
+    ours, theirs = RelationalConvolution(6, 4, 3, bases), RGCNConv(6, 4, 3, num_bases=bases or None)
+    theirs.load_state_dict(ours.state_dict(), strict=bool(bases))
+    nodes, edges = torch.randn(7, 6), torch.stack([*torch.randint(7, (2, 30)), torch.randint(3, (30,))])
+    for some in (edges, edges[:, :0]):
+        torch.testing.assert_close(ours(nodes, some), theirs(nodes, some[:2], some[2]))
+
+
+def test_edges_also_run_backwards_under_types_of_their_own():
+    graph = Graph("s", nodes=[Node(1, 1)] * 2, edges=[Edge(0, 1, "B")])
+    assert edge_tensor([graph, graph], ["A", "B"]).T.tolist() == [[0, 1, 2], [1, 0, 3], [2, 3, 2], [3, 2, 3]]
+
+
+def test_the_papers_input_keeps_its_label_sentence_whole(config):
+    settings = config.encoder.model_copy(
+        update={"reading": "node", "window_tokens": 40, "layers": 1, "pooled_layers": 1}
+    )
+    paper = new_encoder(
+        settings, {"a": ["joy", "fear"], "b": ["food"]}, Runtime.choose("cpu", "float32"), None, False
+    )
+    reading = paper.read(
+        Script(["Al ran.", "(Al)", "Bo sang " * 40, "(Bo)", "Al sat.", "(Al)"], [(0, 1), (2, 3), (4, 5)])
+    )
+    texts = [paper.tokenizer.decode(window.ids) for window in reading.windows]
+    assert texts[:2] == [
+        f"<s> Al ran.</s></s> Al ran. Al sat. Al is {labels}.</s>" for labels in ("joy, fear", "food")
+    ]
+    assert (len(reading.windows[2].ids), texts[2].endswith(" Bo is joy, fear.</s>")) == (40, True)
+    assert paper([reading]).shape == (3, 2 * 768)
+
+
+@pytest.mark.parametrize("precision", ["auto", "int8"])
+def test_a_quicker_precision_changes_little_and_no_story_changes_another(precision):
+    graphs = [graph_of(story) for story in read(SAMPLE)[:6]]
+
+    def chances(some, precision):
+        vectors = embed(some, SHIPPED / "states", Runtime.choose("cpu", precision, 2), StoryCache())
+        return [expit(scores.logits) for scores in predict(some, vectors, SHIPPED / "states")]
+
+    quick = chances(graphs, precision)
+    assert np.array_equal(quick[3], chances(graphs[3:4], precision)[0])
+    assert abs(np.concatenate(quick) - np.concatenate(chances(graphs, "float32"))).mean() < 0.01
 
 
 @pytest.fixture(scope="module")
@@ -63,9 +105,9 @@ def test_a_story_is_encoded_alike_alone_and_in_a_batch(encoder):
     )
 
 
-def fitted(checkpoint, scores, die_at=None, epochs=4):
+def fitted(checkpoint, scores, die_at=None, epochs=4, dropout=0.3, **more):
     torch.manual_seed(0)
-    module = torch.nn.Sequential(torch.nn.Dropout(0.3), torch.nn.Linear(3, 1))
+    module = torch.nn.Sequential(torch.nn.Dropout(dropout), torch.nn.Linear(3, 1))
     examples = list(torch.randn(10, 3))
     calls = []
 
@@ -75,16 +117,16 @@ def fitted(checkpoint, scores, die_at=None, epochs=4):
             raise KeyboardInterrupt
         return (module(torch.stack(batch)) - 5).square().mean()
 
-    schedule = Schedule(epochs=epochs, learning_rate=0.1, batch_size=4, patience=2, seed=0)
+    schedule = Schedule(
+        epochs=epochs, learning_rate=0.1, batch_size=4, patience=2, seed=0, checkpoint_seconds=0, **more
+    )
     history = loop.fit(
         module, examples, lambda _: 1, loss, lambda: scores(module), schedule, checkpoint, "test"
     )
     return module[1].weight.tolist(), history, len(calls)
 
 
-def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
-    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", -1)
-
+def test_a_resumed_run_ends_with_the_same_weights(tmp_path):
     def scores(module):
         return module[1].bias.item()
 
@@ -92,6 +134,24 @@ def test_a_resumed_run_ends_with_the_same_weights(tmp_path, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         fitted(tmp_path / "killed", scores, die_at=8)
     assert fitted(tmp_path / "killed", scores) == (whole[0], whole[1], whole[2] - 7)
+
+
+def test_accumulated_gradients_are_those_of_the_whole_batch(tmp_path):
+    whole, parts = (
+        fitted(tmp_path / str(n), lambda m: m[1].bias.item(), dropout=0, accumulate=n) for n in (1, 3)
+    )
+    np.testing.assert_allclose(whole[0], parts[0], atol=1e-5)
+    assert parts[2] > whole[2]
+
+
+def test_no_example_has_more_than_sixty_nodes():
+    nodes = [Node(sentence, character) for sentence in range(1, 11) for character in range(1, 9)]
+    graph = Graph("s", nodes=nodes, edges=list(link_nodes(nodes, {})))
+    parts = [part for _, part in passages(graph)]
+    assert [len(part.nodes) for part in parts] == [60, 20]
+    assert all(
+        sorted(map(astuple, part.edges)) == sorted(map(astuple, link_nodes(part.nodes, {}))) for part in parts
+    )
 
 
 def test_training_stops_early_and_may_keep_the_starting_weights(tmp_path):
@@ -144,3 +204,12 @@ def test_only_a_label_that_persists_gets_a_transition():
     [transition] = fit_transitions(np.zeros(gold.shape), [chain(gold)], {"mood": ["lasting", "fleeting"]})
     assert (transition.earlier, transition.later) == ("mood:lasting", "mood:lasting")
     assert transition.weight > 1
+
+
+def test_labels_that_the_shipped_model_knows_start_from_it_beside_new_ones(config):
+    setup, labels = Setup(config), {"moral": ["kind"], "plutchik": LABELS["plutchik"]}
+    start = Start.inheriting(setup.architecture(labels), setup.start)
+    vectors, graphs = torch.randn(2, 1536), [Graph("s", nodes=[Node(1, 1)] * 2)]
+    ours, shipped = starting_network(start, 1536).eval(), load_network(SHIPPED / "states")
+    torch.testing.assert_close(ours(vectors, graphs)[:, 1:], shipped(vectors, graphs)[:, -8:])
+    assert (start.adapter.parent, list(start.manifest.thresholds)) == (SHIPPED / "states", ["plutchik"])

@@ -17,7 +17,7 @@ from test_ingest import archive
 STAGES = ["ingest", "annotate", "graph", "tune", "embed", "train", "predict", "infer", "evaluate", "report"]
 
 
-DESIRE_STAGES = ["ingest", "annotate", "graph", "find", "judge", "evaluate", "report"]
+DESIRE_STAGES = ["ingest", "annotate", "graph", "find", "judge", "evaluate_desires", "report"]
 ALL_STAGES = {*STAGES, *DESIRE_STAGES}
 
 
@@ -92,7 +92,7 @@ def test_an_inference_setting_reruns_what_follows_and_going_back_recomputes_noth
     [
         ("ingest/states.py", "ingest"),
         ("annotate/sentences.py", "annotate"),
-        ("graph/cast.py", "graph"),
+        ("graph/pronouns.py", "graph"),
         ("train/tune.py", "tune"),
         ("embed.py", "embed"),
         ("train/transitions.py", "train"),
@@ -117,11 +117,27 @@ def test_an_edit_to_a_stages_code_reruns_it_and_what_follows(project, module, st
         ({"graph": {"without_relations": ["CNEXT"]}}, "graph"),
         ({"network": {"hidden": 64}}, "tune"),
         ({"train": {"seed": 1}}, "train"),
+        ({"graph": {"aliases": "aliases.yaml"}}, "graph"),
+        ({"infer": {"solver": "highs"}}, "infer"),
+        ({"desires": {"patterns": "patterns.yaml"}}, "find"),
         ({"report": {"title": "Mine"}}, "report"),
     ],
 )
 def test_a_stages_setting_reruns_it_and_what_follows(project, settings, stage):
-    assert stages_run(configured(project, "--dry-run", **settings)) == onwards(stage)
+    (project / "aliases.yaml").write_text("Marta: Mara")
+    (project / "patterns.yaml").write_text((project / "resources/desires.yaml").read_text() + "\n")
+    assert rules_run(configured(project, "--dry-run", **settings)) == onwards(stage)
+
+
+def test_a_precision_reruns_both_encoders_and_a_heap_size_nothing(project):
+    assert rules_run(configured(project, "-n", precision="float32")) == onwards("tune") | onwards("judge")
+    assert rules_run(configured(project, "-n", annotate={"java_heap_mb": 3000})) == set()
+
+
+def test_a_moved_input_recomputes_nothing(project):
+    (project / "elsewhere").mkdir()
+    shutil.copy(project / "few.csv", project / "elsewhere" / "renamed.csv")
+    assert rules_run(configured(project, "-n", input=["elsewhere/renamed.csv"])) <= {"report"}
 
 
 def test_an_input_replaced_by_an_older_file_is_noticed(project):
@@ -148,7 +164,7 @@ def test_a_deleted_output_comes_back_and_an_edited_one_is_never_replaced(project
         ({"infer": {"solvr": "highs"}}, {}, "unknown setting 'infer.solvr'"),
         ({"input": ["missing.csv"]}, {}, "no such file or folder"),
         ({"input": ["bad.csv"]}, {}, "unknown plutchik label 'glee'"),
-        ({"shards": 3}, {"PATH": "", "JAVA_HOME": ""}, "no Java found"),
+        ({"shards": 3}, {"JAVA_HOME": "/nowhere"}, "no Java found"),
     ],
 )
 def test_a_mistake_gets_one_line_before_any_job_starts(project, settings, env, message):

@@ -1,9 +1,28 @@
-# Trains the shipped model of needs, motives and emotions from public encoders alone.
+# Trains the shipped model of needs, motives and emotions from public encoders alone. It needs a GPU.
 graph:
   connectives: resources/connectives.yaml
+teacher:
+  encoder: {adapter_rank: 16, adapter_layers: 24, adapter_modules: query|key|value|dense}
+  tune: {epochs: 3, learning_rate: 6.0e-4, batch_size: 32}
+  learns_validation: true
+  others:
+    - {encoder: {pooled_layers: 8}, tune: {seed: 1}}
+    - {encoder: {layers: 21}, tune: {seed: 2}}
+    - encoder: &deberta
+        name: MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli
+        revision: b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7
+        adapter_modules: query_proj|key_proj|value_proj|dense
+        # Its top layers know little but entailment.
+        layers: 18
+      tune: {seed: 3}
+    - {encoder: {<<: *deberta, layers: 16}, tune: {seed: 4}}
+encoder: {adapter_rank: 24, adapter_layers: 12, adapter_modules: query|key|value|dense, dropout: 0}
 pretrain:
   objective: teacher
   input: [corpus:rocstories]
-tune:
-  start: scratch
-  epochs: 2
+  stories: 20000
+  epochs: 5
+  learning_rate: 1.0e-3
+  batch_size: 64
+# Tuning on the labels afterwards made it worse on validation.
+tune: {start: scratch, epochs: 0}

@@ -2,15 +2,16 @@ rule annotate:
     input:
         stories=shard("ingest"),
     output:
-        annotations=directory(shard("annotate")),
+        annotations=directory(versioned("annotate", "{shard}")),
     log:
-        result("annotate", "{shard}.log"),
+        versioned("annotate", "{shard}.log"),
     conda:
         "../../envs/corenlp.yaml"
     threads: MAX_THREADS
     resources:
-        mem_mb=memory(plan.config.annotate.java_heap_mb + 1500),
+        **needs(plan.config.annotate.java_heap_mb + 2500, 120),
     params:
-        cache=plan.cache("annotate"),
+        variant=variant,
+        cache=cache("annotate"),
     script:
         "../scripts/annotate.py"

@@ -9,22 +9,23 @@ if Path(LIBRARY, "storymind").is_dir():
     os.environ.update(PYTHONPATH=os.pathsep.join(filter(None, [str(LIBRARY), os.getenv("PYTHONPATH")])))
 
 from storymind.dag.checks import check_before_work, one_line_errors, report_failures, report_success
-from storymind.dag.plan import Plan
-from storymind.report.publish import ALWAYS_PUBLISHED, COMPARISON, EXPORT
+from storymind.dag.variants import Plans
+from storymind.parallel import MAX_THREADS
+from storymind.report.publish import ALWAYS_PUBLISHED, COMPARISON, EXPERIMENTS, EXPORT
 
 with one_line_errors():
-    plan = Plan(config)
-
-MAX_THREADS = 8
+    plans = Plans(config)
+plan = plans.main
 
 
 wildcard_constraints:
     shard=r"\d+",
+    version=r"[0-9a-f]+",
 
 
 onstart:
     with one_line_errors():
-        check_before_work(plan)
+        check_before_work(plans)
 
 
 onsuccess:
@@ -35,26 +36,75 @@ onerror:
     report_failures()
 
 
-def shard(stage):
-    return os.path.join(plan.folder(stage), "{shard}")
-
-
-def shards(stage):
-    return expand(shard(stage), shard=plan.shards)
-
-
 def result(stage, name):
+    """A file of a stage, as the config has it."""
     return os.path.join(plan.folder(stage), name)
 
 
-def trained(stage):
+def versioned(stage, name):
+    """A file of a stage that teachers and experiments run in several versions."""
+    return os.path.join("results", stage, "{version}", name)
+
+
+def plan_of(wildcards):
+    return plans.of(wildcards.get("version"))
+
+
+def made(stage, name):
+    return lambda wildcards: os.path.join(plan_of(wildcards).folder(stage), name)
+
+
+def shard(stage):
+    return lambda wildcards: made(stage, wildcards.shard)(wildcards)
+
+
+def shards(stage):
+    return lambda wildcards: [made(stage, shard)(wildcards) for shard in plan.shards]
+
+
+def model_after(phase):
     """A model that this run makes. One from the config is known by its hash, not by its files' dates."""
-    return result(stage, "model") if plan.setup.trains else []
+    return lambda wildcards: plan_of(wildcards).model_after(phase)
 
 
 def trained_judge():
     return result("tune_judge", "model") if plan.setup.learns == "desires" else []
 
 
-def memory(megabytes):
-    return lambda wildcards, attempt: megabytes * attempt
+def teachers(wildcards):
+    return [os.path.join(teacher.folder("teacher"), "model") for teacher in plan_of(wildcards).teachers]
+
+
+def taught(wildcards):
+    return [
+        os.path.join(teacher.folder("teach"), shard)
+        for teacher in plan_of(wildcards).teachers
+        for shard in plan.shards
+    ]
+
+
+def corpora(wildcards):
+    return [ancient(str(path)) for path in plan_of(wildcards).corpora.values()]
+
+
+def cache(stage):
+    return lambda wildcards: plan_of(wildcards).cache(stage)
+
+
+def variant(wildcards, threads):
+    """Taking `threads` keeps Snakemake from rerunning a job for a setting that is not in its fingerprint."""
+    return plan_of(wildcards).overrides
+
+
+def beside_other_encoder():
+    """`embed` and `judge` share the cores, so that one loads its model while the other works."""
+    cores = workflow.resource_settings.cores or 2 * MAX_THREADS
+    return MAX_THREADS if plan.setup.learns else min(max(cores // 2, 1), MAX_THREADS)
+
+
+def needs(megabytes, minutes, gpu=False):
+    """What a job asks of a cluster. Each retry asks for more."""
+    return {
+        "mem_mb": lambda wildcards, attempt: megabytes * attempt,
+        "runtime": lambda wildcards, attempt: minutes * attempt,
+    } | ({"gpu": 1} if gpu and plan.config.device == "cuda" else {})

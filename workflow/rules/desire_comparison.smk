@@ -13,7 +13,7 @@ rule desire_features:
         "../../envs/corenlp.yaml"
     threads: 1
     resources:
-        mem_mb=memory(plan.config.annotate.java_heap_mb + 1500),
+        **needs(plan.config.annotate.java_heap_mb + 1500, 120),
     script:
         "../scripts/desire_features.py"
 
@@ -31,7 +31,7 @@ rule desire_baseline:
         "../../envs/torch.yaml"
     threads: 1
     resources:
-        mem_mb=memory(4000),
+        **needs(4000, 120),
     script:
         "../scripts/desire_baseline.py"
 
@@ -51,7 +51,7 @@ rule desire_comparison:
         "../../envs/torch.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(2000, 20),
     script:
         "../scripts/desire_comparison.py"
 

@@ -4,14 +4,14 @@ rule find:
         annotations=shard("annotate"),
         graphs=shard("graph"),
     output:
-        desires=directory(shard("find")),
+        desires=directory(result("find", "{shard}")),
     log:
         result("find", "{shard}.log"),
     conda:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(3000, 20),
     script:
         "../scripts/find.py"
 
@@ -29,7 +29,7 @@ rule tune_judge:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        mem_mb=memory(8000),
+        **needs(8000, 240, gpu=True),
     script:
         "../scripts/tune_judge.py"
 
@@ -41,16 +41,16 @@ rule judge:
         desires=shard("find"),
         judge=trained_judge(),
     output:
-        verdicts=directory(shard("judge")),
+        verdicts=directory(result("judge", "{shard}")),
     log:
         result("judge", "{shard}.log"),
     conda:
         "../../envs/torch.yaml"
-    threads: MAX_THREADS
+    threads: beside_other_encoder()
     resources:
-        mem_mb=memory(3000),
+        **needs(4000, 120, gpu=True),
     params:
-        cache=plan.cache("judge"),
+        cache=cache("judge"),
     script:
         "../scripts/judge.py"
 
@@ -68,7 +68,7 @@ rule desire_export:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(3000, 60),
     script:
         "../scripts/desire_export.py"
 
@@ -86,6 +86,6 @@ rule export_desires:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(500),
+        **needs(500, 20),
     script:
         "../scripts/publish_extra.py"

@@ -2,16 +2,18 @@ rule tune:
     input:
         stories=shards("ingest"),
         graphs=shards("graph"),
-        model=result("pretrain", "model") if plan.setup.pretrains else [],
+        model=model_after("pretraining"),
     output:
-        model=directory(result("tune", "model")),
+        model=directory(versioned("tune", "model")),
     log:
-        result("tune", "tune.log"),
+        versioned("tune", "tune.log"),
     conda:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        mem_mb=memory(6000),
+        **needs(8000, 240, gpu=True),
+    params:
+        variant=variant,
     script:
         "../scripts/tune.py"
 
@@ -19,17 +21,18 @@ rule tune:
 rule embed:
     input:
         graphs=shard("graph"),
-        model=trained("tune"),
+        model=model_after("encoder"),
     output:
-        embeddings=directory(shard("embed")),
+        embeddings=directory(versioned("embed", "{shard}")),
     log:
-        result("embed", "{shard}.log"),
+        versioned("embed", "{shard}.log"),
     conda:
         "../../envs/torch.yaml"
-    threads: MAX_THREADS
+    threads: beside_other_encoder()
     resources:
-        mem_mb=memory(3000),
+        **needs(4000, 120, gpu=True),
     params:
-        cache=plan.cache("embed"),
+        variant=variant,
+        cache=cache("embed"),
     script:
         "../scripts/embed.py"

@@ -3,13 +3,15 @@ rule graph:
         stories=shard("ingest"),
         annotations=shard("annotate"),
     output:
-        graphs=directory(shard("graph")),
+        graphs=directory(versioned("graph", "{shard}")),
     log:
-        result("graph", "{shard}.log"),
+        versioned("graph", "{shard}.log"),
     conda:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(3000, 20),
+    params:
+        variant=variant,
     script:
         "../scripts/graph.py"

@@ -2,15 +2,17 @@ rule infer:
     input:
         graphs=shard("graph"),
         scores=shard("predict"),
-        model=trained("train"),
+        model=model_after("training"),
     output:
-        labellings=directory(shard("infer")),
+        labellings=directory(versioned("infer", "{shard}")),
     log:
-        result("infer", "{shard}.log"),
+        versioned("infer", "{shard}.log"),
     conda:
-        "../../envs/solvers.yaml"
+        "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(3000, 60),
+    params:
+        variant=variant,
     script:
         "../scripts/infer.py"

@@ -1,4 +1,4 @@
-for corpus, path in (plan.corpora | plan.lexicons).items():
+for corpus, path in plan.setup.downloads.items():
 
     rule:
         name:
@@ -12,25 +12,45 @@ for corpus, path in (plan.corpora | plan.lexicons).items():
             "../../envs/tables.yaml"
         threads: 1
         resources:
-            mem_mb=memory(500),
+            **needs(500, 30),
         params:
             corpus=corpus,
         script:
             "../scripts/download.py"
 
 
+# Everything that a run fetches, for nodes without internet.
+rule download:
+    input:
+        corpora=corpora,
+    output:
+        receipt=temp(touch(result("download", "done"))),
+    log:
+        result("download", "download.log"),
+    localrule: True
+    conda:
+        "../../envs/torch.yaml"
+    threads: 1
+    resources:
+        **needs(2000, 60),
+    script:
+        "../scripts/download_all.py"
+
+
 # The user's files are no inputs here: their content is in the fingerprint, so their dates and names do not matter.
 rule ingest:
     input:
-        corpora=[ancient(str(path)) for path in plan.corpora.values()],
+        corpora=corpora,
     output:
-        stories=map(directory, shards("ingest")),
+        stories=[directory(versioned("ingest", shard)) for shard in plan.shards],
     log:
-        result("ingest", "ingest.log"),
+        versioned("ingest", "ingest.log"),
     conda:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(4000, 60),
+    params:
+        variant=variant,
     script:
         "../scripts/ingest.py"

@@ -2,16 +2,18 @@
 rule ingest_unlabelled:
     input:
         stories=shards("ingest"),
-        corpora=rules.ingest.input.corpora,
+        corpora=corpora,
     output:
-        stories=map(directory, shards("ingest_unlabelled")),
+        stories=[directory(versioned("ingest_unlabelled", shard)) for shard in plan.shards],
     log:
-        result("ingest_unlabelled", "ingest.log"),
+        versioned("ingest_unlabelled", "ingest_unlabelled.log"),
     conda:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(4000, 60),
+    params:
+        variant=variant,
     script:
         "../scripts/ingest_unlabelled.py"
 
@@ -20,9 +22,9 @@ use rule annotate as annotate_unlabelled with:
     input:
         stories=shard("ingest_unlabelled"),
     output:
-        annotations=directory(shard("annotate_unlabelled")),
+        annotations=directory(versioned("annotate_unlabelled", "{shard}")),
     log:
-        result("annotate_unlabelled", "{shard}.log"),
+        versioned("annotate_unlabelled", "{shard}.log"),
 
 
 use rule graph as graph_unlabelled with:
@@ -30,9 +32,9 @@ use rule graph as graph_unlabelled with:
         stories=shard("ingest_unlabelled"),
         annotations=shard("annotate_unlabelled"),
     output:
-        graphs=directory(shard("graph_unlabelled")),
+        graphs=directory(versioned("graph_unlabelled", "{shard}")),
     log:
-        result("graph_unlabelled", "{shard}.log"),
+        versioned("graph_unlabelled", "{shard}.log"),
 
 
 rule teacher:
@@ -40,14 +42,16 @@ rule teacher:
         stories=shards("ingest"),
         graphs=shards("graph"),
     output:
-        model=directory(result("teacher", "model")),
+        model=directory(versioned("teacher", "model")),
     log:
-        result("teacher", "teacher.log"),
+        versioned("teacher", "teacher.log"),
     conda:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        mem_mb=memory(8000),
+        **needs(12000, 240, gpu=True),
+    params:
+        variant=variant,
     script:
         "../scripts/teacher.py"
 
@@ -55,18 +59,19 @@ rule teacher:
 rule teach:
     input:
         graphs=shard("graph_unlabelled"),
-        model=rules.teacher.output.model,
+        model=made("teacher", "model"),
     output:
-        scores=directory(shard("teach")),
+        scores=directory(versioned("teach", "{shard}")),
     log:
-        result("teach", "{shard}.log"),
+        versioned("teach", "{shard}.log"),
     conda:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        mem_mb=memory(5000),
+        **needs(5000, 240, gpu=True),
     params:
-        cache=plan.cache("teach"),
+        variant=variant,
+        cache=cache("teach"),
     script:
         "../scripts/teach.py"
 
@@ -74,16 +79,51 @@ rule teach:
 rule pretrain:
     input:
         graphs=shards("graph_unlabelled"),
-        scores=shards("teach"),
-        model=rules.teacher.output.model,
+        scores=taught,
+        teachers=teachers,
     output:
-        model=directory(result("pretrain", "model")),
+        model=directory(versioned("pretrain", "model")),
     log:
-        result("pretrain", "pretrain.log"),
+        versioned("pretrain", "pretrain.log"),
     conda:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        mem_mb=memory(6000),
+        **needs(8000, 240, gpu=True),
+    params:
+        variant=variant,
     script:
         "../scripts/pretrain.py"
+
+
+rule pretrain_masking:
+    input:
+        stories=shards("ingest"),
+        graphs=shards("graph_unlabelled"),
+    output:
+        model=directory(versioned("pretrain_masking", "model")),
+    log:
+        versioned("pretrain_masking", "pretrain_masking.log"),
+    conda:
+        "../../envs/torch.yaml"
+    threads: MAX_THREADS
+    resources:
+        **needs(8000, 240, gpu=True),
+    params:
+        variant=variant,
+    script:
+        "../scripts/pretrain_unsupervised.py"
+
+
+use rule pretrain_masking as pretrain_link with:
+    output:
+        model=directory(versioned("pretrain_link", "model")),
+    log:
+        versioned("pretrain_link", "pretrain_link.log"),
+
+
+use rule pretrain_masking as pretrain_sentiment with:
+    output:
+        model=directory(versioned("pretrain_sentiment", "model")),
+    log:
+        versioned("pretrain_sentiment", "pretrain_sentiment.log"),

@@ -3,34 +3,52 @@ rule evaluate:
         stories=shards("ingest"),
         graphs=shards("graph"),
         labellings=shards("infer"),
-        desires=shards("find"),
-        verdicts=shards("judge"),
-        model=trained("train"),
+        model=model_after("training"),
     output:
-        metrics=result("evaluate", "metrics.parquet"),
-        desire_metrics=result("evaluate", "desire_metrics.parquet"),
+        metrics=versioned("evaluate", "metrics.parquet"),
     log:
-        result("evaluate", "evaluate.log"),
+        versioned("evaluate", "evaluate.log"),
     conda:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(3000, 60),
+    params:
+        variant=variant,
     script:
         "../scripts/evaluate.py"
+
+
+rule evaluate_desires:
+    input:
+        stories=shards("ingest"),
+        graphs=shards("graph"),
+        desires=shards("find"),
+        verdicts=shards("judge"),
+    output:
+        metrics=result("evaluate_desires", "desire_metrics.parquet"),
+    log:
+        result("evaluate_desires", "evaluate_desires.log"),
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(3000, 60),
+    script:
+        "../scripts/evaluate_desires.py"
 
 
 rule report:
     input:
         stories=shards("ingest"),
         graphs=shards("graph"),
+        desires=shards("find"),
         scores=shards("predict"),
         labellings=shards("infer"),
-        desires=shards("find"),
         verdicts=shards("judge"),
-        metrics=rules.evaluate.output,
+        metrics=[result("evaluate", "metrics.parquet"), *rules.evaluate_desires.output],
         judge=trained_judge(),
-        model=trained("train"),
+        model=model_after("training"),
     output:
         outputs=directory(result("report", "outputs")),
     log:
@@ -39,9 +57,9 @@ rule report:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(4000, 240),
     params:
-        run=plan.record(),
+        run=lambda wildcards, threads: plan.record(),
     script:
         "../scripts/report.py"
 
@@ -51,7 +69,7 @@ rule publish:
     input:
         outputs=rules.report.output.outputs,
         judge=trained_judge(),
-        model=trained("train"),
+        model=model_after("training"),
     output:
         receipt=result("publish", "published"),
         files=map(update, plan.published(ALWAYS_PUBLISHED)),
@@ -62,6 +80,6 @@ rule publish:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        mem_mb=memory(500),
+        **needs(500, 60),
     script:
         "../scripts/publish.py"

@@ -3,33 +3,58 @@ rule train:
         stories=shards("ingest"),
         graphs=shards("graph"),
         embeddings=shards("embed"),
-        model=result("tune", "model"),
+        model=model_after("encoder"),
     output:
-        model=directory(result("train", "model")),
+        model=directory(versioned("train", "model")),
     log:
-        result("train", "train.log"),
+        versioned("train", "train.log"),
     conda:
         "../../envs/torch.yaml"
-    threads: MAX_THREADS
+    threads: 1
     resources:
-        mem_mb=memory(4000),
+        **needs(4000, 60),
+    params:
+        variant=variant,
     script:
         "../scripts/train.py"
+
+
+rule potentials:
+    input:
+        stories=shards("ingest"),
+        graphs=shards("graph"),
+        embeddings=shards("embed"),
+        model=made("train", "model"),
+    output:
+        model=directory(versioned("potentials", "model")),
+    log:
+        versioned("potentials", "potentials.log"),
+    conda:
+        "../../envs/torch.yaml"
+    threads: 1
+    resources:
+        **needs(4000, 120),
+    params:
+        variant=variant,
+    script:
+        "../scripts/potentials.py"
 
 
 rule predict:
     input:
         graphs=shard("graph"),
         embeddings=shard("embed"),
-        model=trained("train"),
+        model=model_after("training"),
     output:
-        scores=directory(shard("predict")),
+        scores=directory(versioned("predict", "{shard}")),
     log:
-        result("predict", "{shard}.log"),
+        versioned("predict", "{shard}.log"),
     conda:
         "../../envs/torch.yaml"
     threads: 1
     resources:
-        mem_mb=memory(2000),
+        **needs(4000, 20),
+    params:
+        variant=variant,
     script:
         "../scripts/predict.py"

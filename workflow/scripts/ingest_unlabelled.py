@@ -7,7 +7,9 @@ from storymind.ingest.unlabelled import unseen_stories
 from storymind.records import Story
 
 with current_job(globals()) as job:
-    settings = job.config.ingest.model_copy(update={"text_column": None, "id_column": None})
+    settings = job.config.ingest.model_copy(
+        update=dict.fromkeys(("text_column", "id_column", "metadata", "limit"))
+    )
     stories = read_stories(job.setup.unlabelled_sources, settings, {})
     stories = unseen_stories(stories, job.read(Story), job.config.pretrain.stories)
     write_shards(stories, [Path(folder) for folder in job.output.stories], job.provenance)

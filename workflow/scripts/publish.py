@@ -1,12 +1,13 @@
 from pathlib import Path
 
 from storymind.dag.job import current_job
-from storymind.report.publish import publish, run_files
+from storymind.report.publish import book_pages, publish, run_files
 
 with current_job(globals()) as job:
+    outputs, output = Path(job.input.outputs), Path(job.config.output)
     model = job.judge if job.setup.learns == "desires" else job.model
     files = {
-        name: Path(model if name.startswith("model/") else job.input.outputs, Path(name).name)
-        for name in run_files(job.setup.learns)
+        name: model / Path(name).name if name.startswith("model/") else outputs / name
+        for name in (*run_files(job.setup.learns), *book_pages(outputs, output))
     }
-    publish(files, Path(job.config.output), Path(job.output.receipt))
+    publish(files, output, Path(job.output.receipt))

@@ -1,16 +1,16 @@
-from collections.abc import Iterator
 from pathlib import Path
 
 from storymind.dag.job import current_job
 from storymind.records import Desires, Graph, Labelling, Scores, Story, Verdicts
+from storymind.report.analysis import Analysis
 from storymind.report.outputs import write_outputs
-from storymind.report.tables import Analysis
 from storymind.storage import open_parquet
 
 with current_job(globals()) as job, job.output_folder() as folder:
-
-    def analyses() -> Iterator[Analysis]:
-        return map(Analysis, *map(job.read, (Story, Graph, Scores, Labelling, Desires, Verdicts)))
-
+    analyses = job.shown(
+        map(Analysis.of, *map(job.read, (Story, Graph, Scores, Labelling, Desires, Verdicts)))
+    )
     metrics = {path.stem: open_parquet(path).read() for path in map(Path, job.input.metrics)}
-    write_outputs(folder, analyses, job.model, job.judge, metrics, job.params.run, job.provenance)
+    write_outputs(
+        folder, job.read(Story), analyses, job.model, job.judge, metrics, job.params.run, job.provenance
+    )

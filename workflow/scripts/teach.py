@@ -1,7 +1,7 @@
 from storymind.cache import StoryCache
 from storymind.dag.job import current_job
+from storymind.pretrain.teaching import teach
 from storymind.records import Graph, Scores
-from storymind.train.teaching import teach
 
 with current_job(globals()) as job:
     job.write(Scores, teach(job.read(Graph), job.model, job.runtime(), StoryCache(job.cache)))

@@ -1,17 +1,19 @@
 """A costly stage's results by story content, so that a changed input redoes only the changed stories."""
 
 import dataclasses
+import zlib
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pyarrow as pa
 
-from storymind.errors import StorymindError
-from storymind.files import digest
-from storymind.storage import from_table, open_parquet, to_table, write_table
+from storymind.files import atomic, digest
+from storymind.storage import from_table, to_table
 
 R = TypeVar("R")
+
+CHECKSUM_BYTES = 4
 
 
 @dataclasses.dataclass(frozen=True)
@@ -27,13 +29,23 @@ class StoryCache:
         if self.folder is None:
             return compute()
         key = digest(content)
-        path = self.folder / key[:2] / f"{key[2:32]}.parquet"
+        path = self.folder / key[:2] / f"{key[2:32]}.arrow"
         if path.exists():
-            try:
-                record: Any = from_table(kind, open_parquet(path).read())[0]
-            except (OSError, pa.ArrowInvalid) as error:
-                raise StorymindError(f"the cache file {path.absolute()} is damaged; delete it") from error
-            return dataclasses.replace(record, story_id=story_id)
+            stored = path.read_bytes()
+            if (payload := stored[:-CHECKSUM_BYTES]) and _checksum(payload) == stored[-CHECKSUM_BYTES:]:
+                record: Any = from_table(kind, pa.ipc.open_stream(payload).read_all())[0]
+                record.story_id = story_id
+                return record
+            print(f"The cache file {path.absolute()} is damaged, so it is computed again.", flush=True)
         fresh = compute()
-        write_table(path, to_table(kind, [fresh]), {})
+        table, buffer = to_table(kind, [fresh]), pa.BufferOutputStream()
+        with pa.ipc.new_stream(buffer, table.schema) as stream:
+            stream.write_table(table)
+        payload = buffer.getvalue().to_pybytes()
+        with atomic(path) as scratch:
+            scratch.write_bytes(payload + _checksum(payload))
         return fresh
+
+
+def _checksum(payload: bytes) -> bytes:
+    return zlib.crc32(payload).to_bytes(CHECKSUM_BYTES)

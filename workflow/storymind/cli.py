@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
-from storymind.errors import StorymindError
+from storymind.errors import one_line_errors
 
 app = typer.Typer(
     help="Reads English stories, and tells what each character needs, feels and desires.",
+    epilog="To begin: storymind analyze my-stories/ --out results",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -26,10 +27,17 @@ ConfigFile = Annotated[Path | None, typer.Option("--config", help="A YAML file o
 Profile = Annotated[str | None, typer.Option(help="A Snakemake profile: a folder, or its name.")]
 
 
-@app.command(epilog="Example: storymind analyze novel.txt --out novel-results")
+@app.command(
+    epilog="Examples:\n\nstorymind analyze novel.epub --out novel\n\n"
+    "storymind analyze shelf/ --metadata authors.csv --out shelf-results\n\n"
+    "storymind analyze survey.xlsx --text-column Q7 --limit 20 --out trial"
+)
 def analyze(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Text files, folders of them, or tables.")
+        list[str],
+        typer.Argument(
+            metavar="INPUT...", help="Stories (.txt, .md, .docx, .epub), folders of them, or tables."
+        ),
     ],
     out: Out,
     model: Model = None,
@@ -39,13 +47,29 @@ def analyze(
     id_column: Annotated[
         str | None, typer.Option(help="The column of a table that names the stories.")
     ] = None,
+    metadata: Annotated[
+        str | None, typer.Option(metavar="TABLE", help="A row for each file, with columns to group by.")
+    ] = None,
+    aliases: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Corrections to the cast, such as a line 'Anne Elliot: Anne, Miss Anne'."
+        ),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Read only the first N stories, as a trial.")
+    ] = None,
+    no_text: Annotated[
+        bool, typer.Option("--no-text", help="Leave no text and no names in the output folder.")
+    ] = False,
     cores: Cores = None,
     config: ConfigFile = None,
     profile: Profile = None,
 ) -> None:
-    """Apply a model to stories."""
-    ingest = _given(text_column=text_column, id_column=id_column)
-    _run(_given(mode="analyze", input=inputs, model=model, ingest=ingest), out, cores, config, profile)
+    """Find each character's needs, motives, emotions and desires. Writes tables and report.html."""
+    options = _given(mode="analyze", input=inputs, model=model, graph=_given(aliases=aliases))
+    options["ingest"] = _given(text_column=text_column, id_column=id_column, metadata=metadata, limit=limit)
+    _run(options | {"report": {"text": False} if no_text else {}}, out, cores, config, profile)
 
 
 @app.command(
@@ -87,6 +111,46 @@ def evaluate(
     _run(_given(mode="evaluate", input=[labelled], model=model), out, cores, config, profile)
 
 
+@app.command(epilog="Example: storymind sample novel-results --out sheet.csv --stories 40")
+def sample(
+    run: Annotated[Path, typer.Argument(metavar="RUN", help="The output folder of a run.")],
+    out: Annotated[Path, typer.Option(help="The CSV file to write.")],
+    stories: Annotated[
+        int, typer.Option("--stories", "-n", min=1, help="How many stories, or passages of ten sentences.")
+    ] = 30,
+    seed: Annotated[int, typer.Option(help="Another seed draws other passages.")] = 0,
+) -> None:
+    """Draw a blind coding sheet from a run, for `evaluate` to score the model against."""
+    from storymind.sample import write_sheet
+
+    with one_line_errors():
+        typer.echo(write_sheet(run, out, stories, seed))
+
+
+@app.command(epilog="Example: storymind init my-study")
+def init(folder: Annotated[Path, typer.Argument(help="Made if need be.")] = Path()) -> None:
+    """Start a folder in which `snakemake` runs the workflow itself."""
+    from storymind.dag import folders
+
+    with one_line_errors():
+        typer.echo(folders.init(folder))
+
+
+@app.command(epilog="Example: storymind clean novel-results --dry-run")
+def clean(
+    folder: Annotated[Path, typer.Argument(help="An output folder, or the folder of a workflow.")] = Path(),
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", "-n", help="Only show what would be removed.")
+    ] = False,
+) -> None:
+    """Remove the intermediate results that no current run uses."""
+    from storymind.dag import folders
+
+    with one_line_errors():
+        for line in folders.clean(folder, dry_run):
+            typer.echo(line)
+
+
 def _given(**settings: Any) -> dict[str, Any]:
     return {name: value for name, value in settings.items() if value is not None}
 
@@ -96,8 +160,5 @@ def _run(
 ) -> None:
     from storymind.dag.launch import launch  # not at the top, to keep --help quick
 
-    try:
+    with one_line_errors():
         typer.echo(launch(options, out, cores, config, profile))
-    except (StorymindError, OSError) as error:
-        typer.echo(f"storymind: {error}", err=True)
-        raise typer.Exit(1) from None

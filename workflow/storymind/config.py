@@ -1,20 +1,50 @@
 """The shape of `config.yaml`. The defaults and their explanations live in that file alone."""
 
+import functools
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    SerializationInfo,
+    ValidationError,
+)
 from pydantic import NonNegativeFloat as NonNegative
 from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
 from pydantic import PositiveInt as Size
 
 from storymind.errors import StorymindError, suggest
-from storymind.files import ROOT, read_yaml
+from storymind.files import ROOT, locate, read_yaml
 
-Names = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
 Share = Annotated[float, Field(gt=0, lt=1)]
+
+
+def _placed(value: str, info: SerializationInfo) -> str:
+    """In the context `ELSEWHERE`, a path is written so that it names the same file from any folder."""
+    moves = info.context == ELSEWHERE and not value.startswith(("resources/", "corpus:"))
+    return str(locate(value)) if moves else value
+
+
+def _placed_if_folder(value: str, info: SerializationInfo) -> str:
+    return _placed(value, info) if locate(value).is_dir() else value
+
+
+FREE_OF_WEIGHTS = {"window_tokens", "dropout"}
+ELSEWHERE = {"folder": "another"}
+File = Annotated[str, PlainSerializer(_placed)]
+Files = Annotated[list[File], BeforeValidator(_listed)]
 
 
 class Section(BaseModel):
@@ -22,7 +52,7 @@ class Section(BaseModel):
 
 
 class Corpus(Section):
-    path: str | None = None
+    path: File | None = None
     url: str | None = None
     sha256: str | None = None
 
@@ -30,45 +60,60 @@ class Corpus(Section):
 class Ingest(Section):
     text_column: str | None
     id_column: str | None
-    labels: str
+    metadata: File | None
+    limit: Size | None
+    labels: File
     label_columns: Names
     unselected_emotion_rating: Literal[0, 1]
 
 
 class Annotate(Section):
-    coreference: Literal["fastneural", "statistical", "neural"]
+    coreference: Literal["none", "fastneural", "statistical", "neural"]
     window_tokens: Size
     max_sentence_tokens: Annotated[int, Field(ge=20)]
     java_heap_mb: Size
+    time_limit_seconds: Positive
 
 
 class GraphSettings(Section):
-    connectives: str
-    people: str
+    connectives: Annotated[
+        str, PlainSerializer(lambda value, info: value if value == "model" else _placed(value, info))
+    ]
+    people: File
+    aliases: File | None
     without_relations: Names
 
 
 class Pretrained(Section):
-    name: str
+    name: Annotated[str, PlainSerializer(_placed_if_folder)]
     revision: str | None
 
 
 class Backbone(Pretrained):
-    adapter_rank: Size
+    adapter_rank: Count
     adapter_layers: Size
     adapter_modules: str
+    layers: Size | None = None
+    dropout: Annotated[float, Field(ge=0, lt=1)] = 0.1
 
 
 class EncoderSettings(Backbone):
     window_tokens: Annotated[int, Field(ge=32)]
     pooled_layers: Size
+    reading: Literal["story", "node"] = "story"
+
+    def fits(self, other: "EncoderSettings") -> bool:
+        """Whether the same weights serve both."""
+        return self.model_dump(exclude=FREE_OF_WEIGHTS) == other.model_dump(exclude=FREE_OF_WEIGHTS)
 
 
 class NetworkSettings(Section):
     hidden: Size
     graph_layers: Count
-    bases: Size
+    bases: Count
     dropout: Annotated[float, Field(ge=0, lt=1)]
+    design: Literal["shared", "paper"] = "shared"
+    label_correlation: bool = False
 
 
 class Schedule(Section):
@@ -77,6 +122,14 @@ class Schedule(Section):
     batch_size: Size
     patience: Size
     seed: Count
+    checkpoint_seconds: NonNegative = 60
+    accumulate: Size = 1
+    warm_up: NonNegative = 0.06
+    optimizer: Literal["adam", "roberta", "sgd"] = "adam"
+
+    @property
+    def part_size(self) -> int:
+        return -(-self.batch_size // self.accumulate)
 
 
 class Tune(Schedule):
@@ -84,19 +137,39 @@ class Tune(Schedule):
 
 
 class Pretrain(Schedule):
-    objective: Literal["none", "teacher"]
-    input: Names
+    objective: Literal["none", "teacher", "masking", "link", "sentiment"]
+    input: Files
     stories: Annotated[int, Field(ge=2)]
 
 
 class Teacher(Section):
     encoder: EncoderSettings
     tune: Schedule
+    learns_validation: bool
+    others: list[dict[str, Any]]
+
+
+class PotentialSettings(Schedule):
+    training: Literal["none", "local", "hinge"]
+    hidden: Size
+
+
+class Variant(Section):
+    presets: Names = []
+    settings: dict[str, Any] = {}
+    seeds: list[Count] = []
+    baseline: Literal["random", "frequent", "tfidf"] | None = None
+
+
+class Experiments(Section):
+    seeds: Annotated[list[Count], Field(min_length=1)]
+    variants: dict[str, Variant]
+    embeddings: Names
 
 
 class Infer(Section):
     solver: Literal["auto", "gurobi", "highs"]
-    rules: str
+    rules: File
     enable: Names
     disable: Names
     transition_weight: NonNegative
@@ -110,14 +183,14 @@ class JudgeEncoder(Backbone):
 
 
 class DesireSettings(Section):
-    patterns: str
+    patterns: File
     export_first_person_past: bool
     encoder: JudgeEncoder
     tune: Tune
 
 
 class Baselines(Section):
-    markers: str
+    markers: File
     sentiment: Literal["vader", "corenlp"]
     sentence_encoder: Pretrained
     train: Schedule
@@ -125,17 +198,18 @@ class Baselines(Section):
 
 class Report(Section):
     title: str
+    text: bool
 
 
 class Config(Section):
     input: Annotated[Names, Field(min_length=1)]
     output: str
-    model: str
+    model: File
     mode: Literal["train", "evaluate", "analyze"]
     learn: Literal["states", "desires"]
     shards: Literal["auto"] | Size
     device: Literal["auto", "cpu", "cuda"]
-    precision: Literal["auto", "float32", "bfloat16"]
+    precision: Literal["auto", "float32", "bfloat16", "int8"]
     corpora: dict[str, Corpus]
     ingest: Ingest
     annotate: Annotate
@@ -146,10 +220,17 @@ class Config(Section):
     teacher: Teacher
     tune: Tune
     train: Schedule
+    potentials: PotentialSettings
     infer: Infer
+    experiments: Experiments
     desires: DesireSettings
     baselines: Baselines
     report: Report
+
+    @property
+    def teachers(self) -> list[Teacher]:
+        others = (load_config(self.model_dump(), {"teacher": other}).teacher for other in self.teacher.others)
+        return [self.teacher, *others]
 
 
 def json_schema() -> dict[str, Any]:
@@ -166,7 +247,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 def load_config(*overrides: Mapping[str, Any]) -> Config:
     """The defaults with each of `overrides` laid over them in turn."""
-    defaults = settings = read_settings(ROOT / "config.yaml")
+    defaults = settings = _defaults()
     for override in overrides:
         settings = _merged(settings, override)
     try:
@@ -175,13 +256,22 @@ def load_config(*overrides: Mapping[str, Any]) -> Config:
         raise StorymindError(_explain(error, defaults)) from error
 
 
+@functools.cache
+def _defaults() -> dict[str, Any]:
+    return read_settings(ROOT / "config.yaml")
+
+
 def _merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
     for key, value in override.items():
         nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         merged[key] = _merged(base[key], value) if nested else value
     # A revision is a commit of one encoder, and of no other.
-    if "revision" in base and merged["name"] != base["name"] and merged["revision"] == base["revision"]:
+    if (
+        {"name", "revision"} <= base.keys()
+        and merged["name"] != base["name"]
+        and merged["revision"] == base["revision"]
+    ):
         merged["revision"] = None
     return merged
 
@@ -196,7 +286,8 @@ def _explain(error: ValidationError, defaults: Mapping[str, Any]) -> str:
         keys.append(key)
         if first["type"] == "extra_forbidden" and len(keys) == len(first["loc"]):
             return f"unknown setting '{'.'.join(keys)}'; {suggest(key, section)}"
-        section = section.get(key, Corpus.model_fields)  # only a corpus can have a name of the user's
+        # A corpus or a variant has a name of the user's.
+        section = section.get(key, dict.fromkeys((Variant if "variants" in keys else Corpus).model_fields))
     reasons = [
         e["msg"].removeprefix("Input should be ")
         for e in error.errors()

@@ -1,11 +1,46 @@
 """The error that users see as one line, without a traceback."""
 
-from collections.abc import Iterable
+import errno
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+
+PREFIX = "storymind: "
+FULL_DISK = (
+    "the disk is full (no space left, or over a quota); free some and run again, which keeps the work done"
+)
 
 
 class StorymindError(Exception):
     """Something that the user can put right. The message names the cause."""
+
+
+def known_cause(error: BaseException | None) -> str | None:
+    """The message for an error that is no fault in storymind."""
+    chain: list[BaseException] = []
+    while error and error not in chain:
+        chain.append(error)
+        error = error.__cause__ or error.__context__
+    if any(is_full_disk(str(link)) for link in chain):
+        return FULL_DISK
+    if any(isinstance(link, MemoryError) or "can't allocate memory" in str(link) for link in chain):
+        return "the machine ran out of memory; close other programs, or use fewer --cores"
+    return str(chain[0]) if isinstance(chain[0], StorymindError | OSError) else None
+
+
+def is_full_disk(message: str) -> bool:
+    return any(os.strerror(code) in message for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG))
+
+
+@contextmanager
+def one_line_errors() -> Iterator[None]:
+    try:
+        yield
+    except (StorymindError, OSError, MemoryError) as error:
+        print(f"{PREFIX}{known_cause(error)}", file=sys.stderr)
+        sys.exit(1)
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

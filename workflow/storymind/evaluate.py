@@ -8,9 +8,10 @@ import pyarrow as pa
 
 from storymind.labels import LabelSets, qualified, task_columns
 from storymind.records import Graph, Labelling, State, Story
-from storymind.train.examples import Splits
+from storymind.train.examples import Splits, passage_of
 
 RESAMPLES = 1000
+FEWEST_STORIES = 5
 MICRO = "(all)"
 METRICS = pa.schema(
     [(name, pa.string()) for name in ("split", "task", "label", "inference")]
@@ -32,8 +33,8 @@ def evaluate(
     """Scores in percent, by split. The labels of a skipped story count as missed. `splits` are training's."""
     names = qualified(labels)
     tasks = [task for task in labels for _ in labels[task]]
-    # For each split and story: [before or after inference, label, outcome].
-    counts: dict[str, dict[str, np.ndarray]] = defaultdict(
+    # For each split and passage: [before or after inference, label, outcome].
+    counts: dict[str, dict[tuple[str, int], np.ndarray]] = defaultdict(
         lambda: defaultdict(lambda: np.zeros((2, len(names), 4), np.int32))
     )
     for story, graph, labelling in zip(stories, graphs, labellings, strict=True):
@@ -49,13 +50,19 @@ def evaluate(
                 outcomes = [
                     2 * (names[column] in gold.labels) + (names[column] in chosen) for column in coded
                 ]
-                counts[split or "all"][story.story_id][stage, coded, outcomes] += 1
-    rows = [
-        row
-        for split in sorted(counts)
-        for row in _rows(split, np.array(list(counts[split].values())), labels)
-    ]
+                counts[split or "all"][story.story_id, passage_of(gold.sentence_number)][
+                    stage, coded, outcomes
+                ] += 1
+    rows = [row for split in sorted(counts) for row in _rows(split, _units(counts[split]), labels)]
     return pa.Table.from_pylist(rows, METRICS)
+
+
+def _units(passages: dict[tuple[str, int], np.ndarray]) -> np.ndarray:
+    """What is resampled: stories, or their passages where the stories are too few to vary."""
+    stories: dict[str, np.ndarray] = {}
+    for (story_id, _), count in passages.items():
+        stories[story_id] = stories.get(story_id, 0) + count
+    return np.array(list((stories if len(stories) >= FEWEST_STORIES else passages).values()))
 
 
 def _rows(split: str, counts: np.ndarray, labels: LabelSets) -> Iterator[dict[str, object]]:

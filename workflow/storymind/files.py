@@ -15,6 +15,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from storymind.errors import StorymindError
+from storymind.ingest.text import read_text
 
 T = TypeVar("T")
 
@@ -34,30 +35,40 @@ def download_folder() -> Path:
 
 
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """Yields a scratch path, which becomes the file or folder `path` only if the block succeeds."""
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A path of which nothing is left after the block."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.part")
     try:
         yield scratch
-        if scratch.is_dir() and path.is_dir():
-            shutil.rmtree(path)
-        scratch.replace(path)
     finally:
         if scratch.is_dir():
             shutil.rmtree(scratch)
         scratch.unlink(missing_ok=True)
 
 
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yields a scratch path, which becomes the file or folder `path` only if the block succeeds."""
+    with scratch_beside(path) as scratch:
+        yield scratch
+        if scratch.is_dir() and path.is_dir():
+            shutil.rmtree(path)
+        scratch.replace(path)
+
+
 def write_json(path: Path, value: Any) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(json.dumps(value, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+        # A file name that is not UTF-8 comes back from its escapes as it was.
+        text = json.dumps(value, indent=1, ensure_ascii=False) + "\n"
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace")
 
 
-def read_yaml(path: Path, shape: type[T]) -> T:
-    """A YAML file that users may edit, checked against `shape`."""
+def read_yaml(path: Path, shape: type[T], as_text: bool = False) -> T:
+    """A YAML file that users may edit, checked against `shape`. With `as_text`, 007 stays as written."""
     try:
-        return TypeAdapter(shape).validate_python(yaml.safe_load(path.read_bytes()) or {})
+        loaded = yaml.load(read_text(path), yaml.CBaseLoader if as_text else yaml.CSafeLoader)
+        return TypeAdapter(shape).validate_python(loaded or {})
     except OSError as error:
         raise StorymindError(f"cannot read {path}: {error.strerror}") from error
     except yaml.YAMLError as error:

@@ -7,13 +7,23 @@ import numpy as np
 import torch
 
 from storymind.model.network import load_network
+from storymind.model.potentials import load_potentials
 from storymind.records import Embedding, Graph, Scores
 
 
 def predict(graphs: Iterable[Graph], embeddings: Iterable[Embedding], model: Path) -> Iterator[Scores]:
-    network = load_network(model).requires_grad_(False)
+    network = load_network(model)
+    potentials = load_potentials(model, network.context_width)
+
+    @torch.inference_mode()
+    def score(graph: Graph, vectors: np.ndarray) -> Scores:
+        nodes = network.contextualise(torch.from_numpy(vectors), [graph])
+        logits = network.classify(nodes)
+        scores = Scores(graph.story_id, logits.numpy())
+        if potentials:
+            scores.potentials = (logits + potentials.states(nodes)).numpy()
+            scores.couplings = potentials.couplings(nodes, graph.nodes)
+        return scores
+
     for graph, embedding in zip(graphs, embeddings, strict=True):
-        logits = (
-            network(torch.from_numpy(embedding.vectors), [graph]).numpy() if graph.nodes else np.empty((0, 0))
-        )
-        yield Scores(graph.story_id, logits)
+        yield score(graph, embedding.vectors) if graph.nodes else Scores(graph.story_id, np.empty((0, 0)))

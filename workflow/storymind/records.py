@@ -158,11 +158,22 @@ class Embedding:
 
 
 @dataclass(slots=True)
+class Coupling:
+    """The transition weight between two labels, each counted through all the nodes' labels in turn."""
+
+    earlier: int
+    later: int
+    weight: float
+
+
+@dataclass(slots=True)
 class Scores:
-    """The heads' logits, one column for each of the model's labels."""
+    """The heads' logits, one column for each of the model's labels, and any neural potentials."""
 
     story_id: str
     logits: Matrix
+    potentials: Matrix = ()
+    couplings: list[Coupling] = field(default_factory=list)
 
 
 @dataclass(slots=True)

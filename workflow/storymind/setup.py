@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from storymind.config import Config, EncoderSettings
+from storymind.config import FREE_OF_WEIGHTS, Config, EncoderSettings, load_config
 from storymind.errors import StorymindError
 from storymind.files import locate, read_yaml
 from storymind.graph.relations import Connectives, Relations
@@ -21,7 +21,31 @@ class Setup:
         self.config = config
         self.learns = config.learn if config.mode == "train" else None
         self.trains = self.learns == "states"
-        self.pretrains = self.trains and config.pretrain.objective != "none"
+        objective = config.pretrain.objective if self.trains else "none"
+        self.pretraining = {"none": None, "teacher": "pretrain"}.get(objective, f"pretrain_{objective}")
+
+    def stage_after(self, phase: str) -> str | None:
+        """The stage of this run whose model stands at the end of a phase, if there is one.
+
+        `context` is the earliest model with a trained graph network.
+        """
+        config = self.config
+        # The paper's encoder is made of the label sets, which only `tune` looks for.
+        tunes = config.tune.epochs or self.encoder.reading == "node"
+        stages = {
+            "pretraining": self.pretraining,
+            "encoder": "tune" if tunes else self.pretraining,
+            "context": self.pretraining if config.pretrain.objective in ("link", "sentiment") else "train",
+            "training": "train" if config.potentials.training == "none" else "potentials",
+        }
+        return stages[phase] if self.trains else None
+
+    @property
+    def downloads(self) -> dict[str, Path]:
+        corpora = self.config.corpora.items()
+        return {
+            name: download_path(name, corpus) for name, corpus in corpora if corpus.url and not corpus.path
+        }
 
     @cached_property
     def sources(self) -> list[Source]:
@@ -29,7 +53,7 @@ class Setup:
 
     @cached_property
     def unlabelled_sources(self) -> list[Source]:
-        if not self.pretrains:
+        if not self.pretraining:
             return []
         if not self.config.pretrain.input:
             raise StorymindError("pre-training needs unlabelled stories; name them in pretrain.input")
@@ -77,10 +101,20 @@ class Setup:
         wanted = list(map(normal, self.config.ingest.label_columns)) or list(sets)
         return {task: sets.get(task) for task in [*sets, *wanted] if task in wanted}
 
+    @cached_property
+    def encoder(self) -> EncoderSettings:
+        """The one that training uses."""
+        settings = self.config.encoder
+        if self.start and settings.fits(load_config().encoder):
+            return self.manifest.architecture.encoder.model_copy(
+                update=settings.model_dump(include=FREE_OF_WEIGHTS)
+            )
+        return settings
+
     def architecture(self, labels: LabelSets, encoder: EncoderSettings | None = None) -> Architecture:
         config = self.config
         return Architecture(
-            encoder=encoder or config.encoder, network=config.network, labels=labels, relations=self.relations
+            encoder=encoder or self.encoder, network=config.network, labels=labels, relations=self.relations
         )
 
     @cached_property

@@ -5,14 +5,14 @@ import functools
 import itertools
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import TypeAdapter
 
 from storymind.errors import StorymindError
 from storymind.files import atomic
@@ -25,6 +25,7 @@ ROWS_PER_GROUP = 5_000
 ARROW_TYPES = {str: pa.string(), int: pa.int32(), float: pa.float64(), bool: pa.bool_()}
 
 
+@functools.cache
 def arrow_type(hint: Any) -> pa.DataType:
     if hint == Matrix:
         return pa.list_(pa.struct([("values", pa.list_(pa.float32()))]))
@@ -54,18 +55,45 @@ def write_table(path: Path, table: pa.Table, provenance: Mapping[str, str]) -> N
 
 def to_table(kind: type[R], records: list[R]) -> pa.Table:
     """One nested row for each record."""
-    rows = [_adapter(kind).dump_python(record) for record in records]
-    for row, name in itertools.product(rows, _matrices(kind)):
-        row[name] = [{"values": values} for values in np.asarray(row[name], dtype=np.float32)]
-    return pa.Table.from_pylist(rows, schema=_nested_schema(kind))
+    return pa.Table.from_struct_array(_array(kind, records))
 
 
 def from_table(kind: type[R], table: pa.Table) -> list[R]:
-    rows = table.drop_columns(_matrices(kind)).to_pylist()
-    for name in _matrices(kind):
-        for row, cell in zip(rows, table[name], strict=True):
-            row[name] = _matrix(cell.values.field("values"))
-    return [_adapter(kind).validate_python(row) for row in rows]
+    return list(
+        map(kind, *(_values(hint, table[name].combine_chunks()) for name, hint in _hints(kind).items()))
+    )
+
+
+def _array(hint: Any, values: list[Any]) -> pa.Array:
+    """Column by column, which is several times quicker than row by row."""
+    if not values or hint in ARROW_TYPES:
+        return pa.array(values, arrow_type(hint))
+    if dataclasses.is_dataclass(hint):
+        parts = _hints(hint)
+        columns = [_array(part, list(map(attrgetter(name), values))) for name, part in parts.items()]
+        return pa.StructArray.from_arrays(columns, list(parts))
+    if hint == Matrix:
+        numbers = np.concatenate([np.asarray(matrix, np.float32).ravel() for matrix in values])
+        rows = _nested([len(row) for matrix in values for row in matrix], pa.array(numbers))
+        items = pa.StructArray.from_arrays([rows], ["values"])
+    else:
+        items = _array(get_args(hint)[0], list(itertools.chain.from_iterable(values)))
+    return _nested(list(map(len, values)), items)
+
+
+def _values(hint: Any, array: pa.Array) -> list[Any]:
+    if hint in ARROW_TYPES or not len(array):
+        return array.to_pylist()
+    if dataclasses.is_dataclass(kind := hint):
+        return list(map(hint, *(_values(part, array.field(name)) for name, part in _hints(kind).items())))
+    if hint == Matrix:
+        return [_matrix(cell.values.field("values")) for cell in array]
+    items = iter(_values(get_args(hint)[0], array.flatten()))
+    return [list(itertools.islice(items, count)) for count in np.diff(array.offsets)]
+
+
+def _nested(counts: Any, items: pa.Array) -> pa.ListArray:
+    return pa.ListArray.from_arrays(np.cumsum([0, *counts], dtype=np.int32), items)
 
 
 def write_records(folder: Path, kind: type[R], records: Iterable[R], provenance: Mapping[str, str]) -> None:
@@ -74,7 +102,10 @@ def write_records(folder: Path, kind: type[R], records: Iterable[R], provenance:
         writers = {
             name: stack.enter_context(
                 pq.ParquetWriter(
-                    scratch / f"{name}.parquet", stamped(table.schema, provenance), write_page_checksum=True
+                    scratch / f"{name}.parquet",
+                    stamped(table.schema, provenance),
+                    write_page_checksum=True,
+                    use_dictionary=_hints(kind).get(name) != Matrix,
                 )
             )
             for name, table in _flatten(kind, []).items()
@@ -87,20 +118,27 @@ def write_records(folder: Path, kind: type[R], records: Iterable[R], provenance:
 def read_records(folders: Iterable[Path | str], kind: type[R]) -> Iterator[R]:
     """The records of each folder in turn, with one row group in memory at a time."""
     for folder in map(Path, folders):
-        stories = open_parquet(folder / "stories.parquet")
-        parts = {name: open_parquet(folder / f"{name}.parquet") for name in _lists(kind)}
-        for group in range(stories.num_row_groups):
-            table = stories.read_row_group(group)
-            for name, file in parts.items():
-                rows = file.read_row_group(group).drop_columns("story_id").to_struct_array().combine_chunks()
-                offsets = np.concatenate([[0], np.cumsum(table[f"n_{name}"])]).astype(np.int32)
-                nested = pa.ListArray.from_arrays(offsets, rows)
-                table = table.drop_columns(f"n_{name}").append_column(name, nested)
-            yield from from_table(kind, table)
+        try:
+            stories = open_parquet(folder / "stories.parquet")
+            parts = {name: open_parquet(folder / f"{name}.parquet") for name in _lists(kind)}
+            for group in range(stories.num_row_groups):
+                table = stories.read_row_group(group)
+                for name, file in parts.items():
+                    rows = file.read_row_group(group).drop_columns("story_id").to_struct_array()
+                    table = table.append_column(
+                        name, _nested(table[f"n_{name}"].to_numpy(), rows.combine_chunks())
+                    )
+                yield from from_table(kind, table)
+        except (OSError, pa.ArrowInvalid) as error:
+            raise StorymindError(
+                f"{folder.absolute()} is damaged ({error}); delete it and run again"
+            ) from error
 
 
 def count_records(folders: Iterable[Path | str]) -> int:
-    return sum(pq.read_metadata(Path(folder) / "stories.parquet").num_rows for folder in folders)
+    with suppress(OSError, pa.ArrowInvalid):  # reading the records will say what is wrong
+        return sum(pq.read_metadata(Path(folder) / "stories.parquet").num_rows for folder in folders)
+    return 0
 
 
 def _flatten(kind: type[R], records: list[R]) -> dict[str, pa.Table]:
@@ -136,12 +174,6 @@ def _matrix(rows: pa.ListArray) -> np.ndarray:
 _hints: Callable[[Any], dict[str, Any]] = functools.cache(
     lambda kind: get_type_hints(kind, include_extras=True)
 )
-_adapter: Callable[[Any], TypeAdapter[Any]] = functools.cache(TypeAdapter)
-_nested_schema: Callable[[Any], pa.Schema] = functools.cache(lambda kind: pa.schema(arrow_type(kind)))
-
-
-def _matrices(kind: Any) -> list[str]:
-    return [name for name, hint in _hints(kind).items() if hint == Matrix]
 
 
 def _lists(kind: Any) -> list[str]:

@@ -1,2 +1,1 @@
 cores: all
-rerun-incomplete: true

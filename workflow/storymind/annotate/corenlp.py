@@ -7,15 +7,16 @@ from typing import Any
 
 import jpype
 
-from storymind.annotate.install import corenlp_jars, find_jvm
+from storymind.annotate.install import corenlp_jars
+from storymind.annotate.java import start_jvm, within
 from storymind.config import Annotate
 from storymind.errors import StorymindError
-from storymind.records import Coreference, Sentence, Token
+from storymind.records import Annotation, Coreference, Sentence, Token
 
 TOKENIZER = {"tokenize.options": "untokenizable=noneKeep,splitHyphenated=false,splitForwardSlash=false"}
 SPLITTER = TOKENIZER | {"annotators": "tokenize", "ssplit.newlineIsSentenceBreak": "never"}
 PARSER = TOKENIZER | {
-    "annotators": "tokenize,pos,lemma,ner,depparse,coref",
+    "annotators": "tokenize,pos,lemma,ner,depparse",
     "ssplit.eolonly": "true",
     "ner.model": "edu/stanford/nlp/models/ner/english.all.3class.distsim.crf.ser.gz",
     "ner.applyFineGrained": "false",
@@ -44,25 +45,17 @@ def plain(text: str) -> str:
 
 class CoreNLP:
     def __init__(self, settings: Annotate) -> None:
-        if not jpype.isJVMStarted():
-            options = [f"-Xmx{settings.java_heap_mb}m", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xrs"]
-            try:
-                jpype.startJVM(
-                    str(find_jvm()), *options, classpath=corenlp_jars(), convertStrings=True, interrupt=False
-                )
-            except (OSError, RuntimeError) as error:
-                raise StorymindError(
-                    f"Java did not start; CoreNLP needs Java 11 or newer ({error})"
-                ) from error
-            # At exit Java would wait for this thread for ever. Its next call attaches it as a daemon.
-            jpype.JClass("java.lang.Thread").detach()
+        start_jvm(corenlp_jars(), settings.java_heap_mb)
+        self._seconds = settings.time_limit_seconds
         self._out_of_memory = StorymindError(
             f"CoreNLP ran out of memory; raise annotate.java_heap_mb above {settings.java_heap_mb}"
         )
         jpype.JClass("edu.stanford.nlp.util.logging.RedwoodConfiguration").errorLevel().apply()
+        coreference = {"annotators": f"{PARSER['annotators']},coref", "coref.algorithm": settings.coreference}
+        self._finds_chains = settings.coreference != "none"
         try:
             self._splitter = self._pipeline(SPLITTER)
-            self._parser = self._pipeline(PARSER | {"coref.algorithm": settings.coreference})
+            self._parser = self._pipeline(PARSER | coreference if self._finds_chains else PARSER)
         except jpype.JClass("java.lang.OutOfMemoryError") as error:
             raise self._out_of_memory from error
         self._document = jpype.JClass("edu.stanford.nlp.pipeline.CoreDocument")
@@ -74,8 +67,8 @@ class CoreNLP:
             for sentence in self._annotated(self._splitter, plain(paragraph)).sentences()
         ]
 
-    def parse(self, sentences: list[Sentence], first_token: int = 0) -> tuple[list[Token], list[Coreference]]:
-        """Token indices count from `first_token`. A chain's id is the index of its first mention's head."""
+    def parse(self, sentences: list[Sentence]) -> Annotation:
+        """A chain's id is the index of its first mention's head."""
         lines = [plain(sentence.text) for sentence in sentences]
         document = self._annotated(self._parser, "\n".join(lines))
         tokens: list[Token] = []
@@ -86,10 +79,10 @@ class CoreNLP:
             # A line without a token gives no sentence, so find each sentence's line by its offset.
             while labels and labels[0].beginPosition() > line_start + len(lines[line]):
                 line, line_start = line + 1, line_start + len(lines[line]) + 1
-            bases.append(first_token + len(tokens))
+            bases.append(len(tokens))
             tokens += self._tokens(parsed, labels, sentences[line], line_start, bases[-1])
         coreferences = []
-        for chain in document.corefChains().values():
+        for chain in document.corefChains().values() if self._finds_chains else []:
             spans = [
                 [
                     bases[mention.sentNum - 1] + index - 1
@@ -98,7 +91,8 @@ class CoreNLP:
                 for mention in chain.getMentionsInTextualOrder()
             ]
             coreferences += [Coreference(spans[0][2], *span) for span in spans]
-        return tokens, sorted(coreferences, key=lambda mention: (mention.head, mention.first, mention.last))
+        coreferences.sort(key=lambda mention: (mention.head, mention.first, mention.last))
+        return Annotation("", tokens=tokens, coreferences=coreferences)
 
     def sentiment(self, sentence: str) -> int:
         """-1, 0 or 1, by the model of Socher et al. (2013)."""
@@ -147,11 +141,15 @@ class CoreNLP:
     def _annotated(self, pipeline: Any, text: str) -> Any:
         document = self._document(text)
         try:
-            pipeline.annotate(document)
+            within(self._seconds, lambda: pipeline.annotate(document))
+        except TimeoutError as error:
+            raise AnnotationError(
+                f"stalled on it for over {self._seconds:g} s (annotate.time_limit_seconds)"
+            ) from error
         except jpype.JClass("java.lang.OutOfMemoryError") as error:
             raise self._out_of_memory from error
         except jpype.JException as error:
-            raise AnnotationError(type(error).__name__) from error
+            raise AnnotationError(f"failed on it ({type(error).__name__})") from error
         return document
 
     @staticmethod

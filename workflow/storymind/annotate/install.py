@@ -1,8 +1,9 @@
-"""Finds Java, and fetches CoreNLP by its Maven coordinates. CoreNLP is GPL, so it is never bundled."""
+"""Fetches CoreNLP by its Maven coordinates. CoreNLP is GPL, so it is never bundled."""
 
 import os
 import shutil
 import tempfile
+import zipfile
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,23 +21,6 @@ JARS = [
     ("org.ejml", "ejml-ddense", "0.39", ""),
     ("org.ejml", "ejml-simple", "0.39", ""),
 ]
-JVM_LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")
-
-
-def find_jvm() -> Path:
-    """The library of the Java runtime that JAVA_HOME names, or else of the `java` on the PATH."""
-    if home := os.environ.get("JAVA_HOME"):
-        homes, place = [Path(home)], f"at JAVA_HOME ({home})"
-    else:
-        java = shutil.which("java")
-        homes, place = [Path(java).resolve().parents[1]] if java else [], "on the PATH"
-        homes += sorted(Path("/Library/Java/JavaVirtualMachines").glob("*/Contents/Home"), reverse=True)
-    for library in (home / name for home in homes for name in JVM_LIBRARIES):
-        if library.exists():
-            return library
-    raise StorymindError(
-        f"no Java found {place}; CoreNLP needs Java 11 or newer, so install it or set JAVA_HOME"
-    )
 
 
 def installed_jars() -> list[Path] | None:
@@ -60,6 +44,9 @@ def corenlp_jars() -> list[Path]:
             for path, coordinates in wanted.items():
                 if not path.exists():
                     _fetch(coordinates, path)
+    for path in wanted:
+        if not zipfile.is_zipfile(path):
+            raise StorymindError(f"the download {path} is damaged; delete it and run again")
     return list(wanted)
 
 
@@ -82,3 +69,5 @@ def _fetch(coordinates: tuple[str, str, str, str], path: Path) -> None:
                 f"cannot download {group}:{name}:{version} from Maven; check the network, or set CORENLP_HOME"
             ) from error
         shutil.copyfile(jar, scratch)
+        if not zipfile.is_zipfile(scratch):
+            raise StorymindError(f"the download of {path.name} is broken; check the network, and run again")

@@ -1,26 +1,13 @@
-"""Cuts free text into chapters, paragraphs and sentences. Every word but a heading's is in a sentence."""
+"""Cuts free text into chapters, paragraphs and sentences."""
 
 import itertools
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from storymind.annotate.layout import Span, chapters
 from storymind.records import Sentence
 
-Span = tuple[int, int]
-
-NUMBER = (
-    r"(?:\d+|[ivxlc]+|(?:the )?(?:(?:twenty|thirty|forty|fifty|sixty)[- ]?)?"
-    r"(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|first|second|third|\w+th|last)"
-    r"|twenty|thirty|forty|fifty|sixty)"
-)
-HEADING = re.compile(
-    rf"^[^\S\n]*(?:#{{1,6}} [^\n]{{1,100}}"
-    rf"|(?i:chapter|book|part|volume) (?i:{NUMBER})\b"
-    r"(?:[.:]?|(?:[.:]| ?[-–—]) ?[^\n]{0,80}| [^a-z\n]{1,80})"
-    r"|(?i:prologue|epilogue|preface)\.?)[^\S\n]*$",
-    re.MULTILINE,
-)
 PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
 CLAUSE_MARKS = {";", ":", "--", "—"}
 JOINING_WORDS = {"and", "but", "so", "then", "for", "yet"}
@@ -32,7 +19,7 @@ def split_sentences(
     """`split` gives the token spans of each sentence of a paragraph. Those in `whole` are one sentence."""
     sentences: list[Sentence] = []
     paragraphs = itertools.count(1)
-    for chapter, (start, end) in enumerate([(0, len(text))] if whole else _chapters(text), 1):
+    for chapter, (start, end) in enumerate([(0, len(text))] if whole else chapters(text), 1):
         for match in PARAGRAPH.finditer(text, start, end):
             paragraph = next(paragraphs)
             spans = (
@@ -46,22 +33,6 @@ def split_sentences(
                     Sentence(len(sentences) + 1, first, last, chapter, paragraph, text[first:last])
                 )
     return sentences
-
-
-def _chapters(text: str) -> Iterator[Span]:
-    # A line in the middle of a wrapped paragraph is no heading, however it begins.
-    headings = [
-        match
-        for match in HEADING.finditer(text)
-        if re.search(
-            r"(?:\A\s*|\n[^\S\n]*\n|[.!?\"”’']\s*\n)\Z", text[max(match.start() - 80, 0) : match.start()]
-        )
-        and not match[0].strip()[0].islower()
-    ]
-    edges = [0, *(edge for match in headings for edge in match.span()), len(text)]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
-        if text[start:end].strip():
-            yield start, end
 
 
 def _sentence_spans(

@@ -1,18 +1,22 @@
 """Needs stories; provides their annotations."""
 
+import functools
 import itertools
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 
 from storymind.annotate.corenlp import AnnotationError, load_corenlp
 from storymind.annotate.language import foreign_language
 from storymind.annotate.sentences import split_sentences
 from storymind.cache import StoryCache
 from storymind.config import Annotate
+from storymind.parallel import in_order
+from storymind.progress import advance
 from storymind.records import Annotation, Sentence, Story
 
 CHARACTERS_PER_TOKEN = 4.5
+# A long story is parsed, shared among threads and cached in blocks of this many windows.
+WINDOWS_PER_BLOCK = 12
 
 
 def annotate(
@@ -23,36 +27,59 @@ def annotate(
             return Annotation(story.story_id, story.skipped)
         try:
             content = [story.text, story.sentences, _desire_spans(story)]
-            return cache.get(Annotation, story.story_id, content, lambda: annotate_story(story, settings))
+            return cache.get(
+                Annotation, story.story_id, content, lambda: _annotate(story, settings, cache, helpers)
+            )
         except AnnotationError as error:
-            return Annotation(story.story_id, f"CoreNLP failed on it ({error})")
+            return Annotation(story.story_id, f"CoreNLP {error}")
 
-    # The queue is bounded, where `Executor.map` would read every story at once.
-    with ThreadPoolExecutor(threads) as pool:
-        pending: deque[Future[Annotation]] = deque()
-        for story in stories:
-            pending.append(pool.submit(cached, story))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        yield from (future.result() for future in pending)
+    with ThreadPoolExecutor(threads) as helpers:
+        yield from in_order(cached, stories, lambda story: len(story.text), threads)
 
 
-def annotate_story(story: Story, settings: Annotate) -> Annotation:
+def _annotate(story: Story, settings: Annotate, cache: StoryCache, helpers: Executor) -> Annotation:
     if not any(map(str.isalnum, story.text)):
         return Annotation(story.story_id, "empty")
     if language := foreign_language(story.text):
         return Annotation(story.story_id, f"not English (nearest to {language})")
-    corenlp = load_corenlp(settings)
     sentences = [
         Sentence(given.number, given.start, given.end, 1, 1, story.text[given.start : given.end])
         for given in story.sentences
-    ] or split_sentences(story.text, corenlp.split, settings.max_sentence_tokens, _desire_spans(story))
-    annotation = Annotation(story.story_id, sentences=sentences)
-    for window in _windows(sentences, settings):
-        tokens, coreferences = corenlp.parse(window, len(annotation.tokens))
-        annotation.tokens += tokens
-        annotation.coreferences += coreferences
-    return annotation
+    ] or split_sentences(
+        story.text, load_corenlp(settings).split, settings.max_sentence_tokens, _desire_spans(story)
+    )
+    windows = list(_windows(sentences, settings))
+    blocks = [
+        windows[start : start + WINDOWS_PER_BLOCK] for start in range(0, len(windows), WINDOWS_PER_BLOCK)
+    ]
+
+    def parse(block: list[list[Sentence]]) -> Annotation:
+        return _joined(map(load_corenlp(settings).parse, block))
+
+    def kept(block: list[list[Sentence]]) -> Annotation:
+        parsed = cache.get(Annotation, "", block, functools.partial(parse, block))
+        advance(1 / len(blocks))
+        return parsed
+
+    whole = _joined(helpers.map(kept, blocks) if len(blocks) > 1 else map(parse, blocks))
+    whole.story_id, whole.sentences = story.story_id, sentences
+    return whole
+
+
+def _joined(parts: Iterable[Annotation]) -> Annotation:
+    """Each part counts its tokens from 0, and the whole counts on through them all."""
+    whole = Annotation("")
+    for part in parts:
+        if base := len(whole.tokens):
+            for token in part.tokens:
+                token.head += base * (token.head >= 0)
+            for link in part.coreferences:
+                link.chain, link.first, link.last, link.head = (
+                    base + at for at in (link.chain, link.first, link.last, link.head)
+                )
+        whole.tokens += part.tokens
+        whole.coreferences += part.coreferences
+    return whole
 
 
 def _desire_spans(story: Story) -> list[tuple[int, int]]:

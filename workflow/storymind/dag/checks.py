@@ -1,46 +1,52 @@
 """Finds what would make a run fail before any long work starts, and says it in one line."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from storymind.annotate.install import find_jvm
+from storymind.annotate.java import find_jvm
+from storymind.dag.guard import follow, lead, lock_folder
+from storymind.dag.ledger import record_run
 from storymind.dag.plan import Plan
+from storymind.dag.variants import Plans
 from storymind.desires.manifest import JudgeManifest
 from storymind.desires.patterns import load_patterns
-from storymind.errors import StorymindError
+from storymind.errors import PREFIX, StorymindError, one_line_errors
+from storymind.graph.aliases import load_aliases
 from storymind.graph.people import load_people
 from storymind.labels import LabelSets
 from storymind.report.publish import check_nothing_is_lost, run_files, summary
-from storymind.setup import FAILURES, Setup
+from storymind.setup import FAILURES, RESULTS, Setup
 
 
-@contextmanager
-def one_line_errors() -> Iterator[None]:
-    try:
-        yield
-    except (StorymindError, OSError) as error:
-        sys.exit(f"storymind: {error}")
-
-
-def check_before_work(plan: Plan) -> None:
+def check_before_work(plans: Plans) -> None:
     # Imported here, as only a run with work to do needs the solvers and readers.
     from storymind.infer.stage import check_rules
 
+    plan = plans.main
     config, setup = plan.config, plan.setup
+    follow()
+    lock_folder(RESULTS)
+    lead()
     FAILURES.unlink(missing_ok=True)
+    for name, folders in plans.folders_in_use.items():
+        record_run(RESULTS, [config.output, name], folders)
     check_nothing_is_lost(Path(config.output), run_files(setup.learns))
     if not all(Path(plan.folder("annotate"), shard).exists() for shard in plan.shards):
         find_jvm()
     load_people(config.graph.people)
+    load_aliases(config.graph.aliases)
     load_patterns(config.desires.patterns)
     if setup.learns != "desires":
         JudgeManifest.load(setup.judge)
     labels: LabelSets = {task: known for task, known in setup.expected_labels.items() if known}
-    if all(path.exists() for path in plan.corpora.values()) and not Path(plan.folder("report")).exists():
+    at_hand = all(path.exists() for path in plan.corpora.values())
+    # Without labels to check, `ingest` finds any mistake as soon as this would.
+    if config.mode != "analyze" and at_hand and not Path(plan.folder("report")).exists():
         labels = _check_input(setup) or labels
-    check_rules(config.infer, labels)
+    for settings in {
+        used.config.infer.model_dump_json(): used.config.infer for used in plans.in_use
+    }.values():
+        check_rules(settings, labels)
 
 
 def _check_input(setup: Setup) -> LabelSets | None:
@@ -79,4 +85,4 @@ def report_success(plan: Plan) -> None:
 def report_failures() -> None:
     if FAILURES.exists():
         for message in dict.fromkeys(FAILURES.read_text(encoding="utf-8").splitlines()):
-            print(f"storymind: {message}", file=sys.stderr)
+            print(PREFIX + message, file=sys.stderr)

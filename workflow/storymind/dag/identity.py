@@ -4,6 +4,7 @@ import ast
 import contextlib
 import functools
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,10 +14,13 @@ from storymind.files import PACKAGE, ROOT, digest, file_digest, write_json
 NOT_STAGE_CODE = {PACKAGE / "config.py", PACKAGE / "setup.py", PACKAGE / "dag" / "job.py"}
 
 
+@functools.cache
 def code_digest(script: str) -> str:
     """Of a rule's script and all of the library that it imports, which Snakemake itself does not watch."""
     # Every script reads and writes records through its `Job`.
     files = [ROOT / "workflow" / "scripts" / f"{script}.py", PACKAGE / "storage.py"]
+    if re.search(r"job\.(start|labels)", files[0].read_text(encoding="utf-8")):
+        files += [PACKAGE / "model" / "start.py", PACKAGE / "train" / "examples.py"]
     for file in files:
         files += [module for module in _imports(file) if module not in files]
     return digest([file_digest(file) for file in files])

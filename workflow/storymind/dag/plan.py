@@ -5,6 +5,7 @@ upstream of it. Planning must stay quick and import no torch, as every cluster j
 """
 
 import math
+import os
 from collections.abc import Mapping
 from importlib.metadata import version
 from pathlib import Path
@@ -15,23 +16,36 @@ from storymind.config import Backbone, load_config
 from storymind.dag.identity import FileDigests, code_digest
 from storymind.errors import StorymindError
 from storymind.files import PACKAGE, ROOT, digest, locate
-from storymind.ingest.sources import CORPUS_PREFIX, Source, find_sources
+from storymind.ingest.sources import CORPUS_PREFIX, TABLE_SUFFIXES, Source, find_sources
 from storymind.model.manifest import ADAPTER
 from storymind.setup import RESULTS, Setup
 
 BYTES_PER_SHARD = 20_000_000
+NAMES_FILES: dict[str, Any] = {"input": True, "ingest": {"metadata"}, "graph": {"aliases"}}
 LEXICONS = ("wordnet", "connotation")
 LIBRARIES = ("storymind", "snakemake", "torch", "transformers", "torch-geometric", "gurobipy", "scipy")
 
 
+def _is_table(source: Mapping[str, Any]) -> bool:
+    return not source["in_folder"] and Path(source["name"]).suffix.lower() in TABLE_SUFFIXES
+
+
 class Plan:
-    def __init__(self, settings: Mapping[str, Any]) -> None:
-        self.config = load_config(settings)
+    def __init__(
+        self, settings: Mapping[str, Any], overrides: list[dict[str, Any]], digests: FileDigests
+    ) -> None:
+        self.overrides = overrides
+        self.config = load_config(settings, *overrides)
         self.setup = Setup(self.config)
-        self._digests = FileDigests(RESULTS / "cache" / "digests.json")
+        self._digests = digests
         self._recipes: dict[str, str] = {}
         self._fingerprints: dict[str, str] = {}
         self._lineage: dict[str, list[str]] = {}
+        others = self.config.teacher.others if self.setup.pretraining == "pretrain" else []
+        self.teachers = [
+            self,
+            *(Plan(settings, [*overrides, {"teacher": other | {"others": []}}], digests) for other in others),
+        ]
 
         sources = self.setup.sources + self.setup.unlabelled_sources
         self.corpora = {source.corpus: source.path for source in sources if source.corpus}
@@ -39,6 +53,7 @@ class Plan:
             name: self.setup.lexicon(name) for name in LEXICONS if not self.config.corpora[name].path
         }
         size = sum(source.path.stat().st_size for source in self.setup.sources if not source.corpus)
+        size = 0 if self.config.ingest.limit else size
         count = (
             max(math.ceil(size / BYTES_PER_SHARD), 1) if self.config.shards == "auto" else self.config.shards
         )
@@ -50,6 +65,21 @@ class Plan:
     def folder(self, stage: str) -> str:
         return str(RESULTS / stage / self._fingerprints[stage])
 
+    @property
+    def versions(self) -> list[str]:
+        return list(self._fingerprints.values())
+
+    @property
+    def folders(self) -> list[str]:
+        """All under `results/` that it uses, as may a model that an earlier run left there."""
+        models = (model.parent for model in (self.setup.model, self.setup.judge))
+        kept = [os.path.relpath(folder) for folder in models if folder.is_relative_to(RESULTS.absolute())]
+        return kept + [folder(stage) for stage in self._fingerprints for folder in (self.folder, self.cache)]
+
+    def model_after(self, phase: str) -> str | list[str]:
+        stage = self.setup.stage_after(phase)
+        return str(Path(self.folder(stage), "model")) if stage else []
+
     def published(self, names: list[str]) -> list[str]:
         return [str(Path(self.config.output, name)) for name in names]
 
@@ -59,11 +89,15 @@ class Plan:
 
     def record(self) -> dict[str, Any]:
         """What `run.json` says of the run before it starts."""
+        with_text = self.config.report.text
         sample = ROOT / "resources" / "sample"
         return {
             "versions": {name: version(name) for name in LIBRARIES} | {"corenlp": self._corenlp()},
-            "settings": self.config.model_dump(mode="json"),
-            "inputs": self._described(self.setup.sources),
+            "settings": self.config.model_dump(mode="json", exclude=None if with_text else NAMES_FILES),
+            "inputs": [
+                source if with_text else {"sha256": source["sha256"]}
+                for source in self._described(self.setup.sources)
+            ],
             "unlabelled_inputs": self._described(self.setup.unlabelled_sources),
             "input_is_sample": all(source.path.is_relative_to(sample) for source in self.setup.sources),
             "fingerprints": {stage: self._fingerprints[stage] for stage in self._lineage["report"]},
@@ -72,8 +106,12 @@ class Plan:
     def _add_states(self) -> None:
         config, setup = self.config, self.setup
         runtime = [config.device, config.precision]
-        reading = config.ingest.model_dump(exclude={"labels", "label_columns"})
-        annotating = [config.annotate.model_dump(exclude={"java_heap_mb"}), self._corenlp()]
+        reading = config.ingest.model_dump(exclude={"labels", "label_columns", "metadata"})
+        reading["metadata"] = config.ingest.metadata and self._file(config.ingest.metadata)
+        annotating = [
+            config.annotate.model_dump(exclude={"java_heap_mb", "time_limit_seconds"}),
+            self._corenlp(),
+        ]
         linking = [self._file(config.graph.people), setup.relations.model_dump()]
         start = self._folder(setup.start) if setup.trains and setup.start else None
         network = [config.network, runtime]
@@ -83,11 +121,16 @@ class Plan:
             [],
             reading,
             list(setup.expected_labels.items()),
-            self._described(setup.sources),
+            # Only a text file's name becomes an id; of a table's, only the suffix matters.
+            [
+                source | {"name": Path(source["name"]).suffix} if _is_table(source) else source
+                for source in self._described(setup.sources)
+            ],
             self.shards,
         )
-        self._add("annotate", ["ingest"], annotating)
-        self._add("graph", ["annotate"], linking)
+        # A story that stalled is not cached, so another time limit tries it again, and no other.
+        self._add("annotate", ["ingest"], annotating, beside_cache=config.annotate.time_limit_seconds)
+        self._add("graph", ["annotate"], linking, config.graph.aliases and self._file(config.graph.aliases))
 
         self._add(
             "ingest_unlabelled",
@@ -97,29 +140,49 @@ class Plan:
         )
         self._add("annotate_unlabelled", ["ingest_unlabelled"], annotating, script="annotate")
         self._add("graph_unlabelled", ["annotate_unlabelled"], linking, script="graph")
-        self._add("teacher", ["graph"], self._encoder(config.teacher.encoder), config.teacher.tune, network)
-        # The teacher is a setting too, so that each has a cache of its own.
-        self._add("teach", ["graph_unlabelled", "teacher"], self._fingerprints["teacher"])
-        schedule = config.pretrain.model_dump(exclude={"input"})
-        self._add("pretrain", ["teach"], self._encoder(config.encoder), schedule, start, network)
+        teacher = config.teacher
         self._add(
-            "tune",
-            ["pretrain" if setup.pretrains else "graph"],
-            self._encoder(config.encoder),
-            config.tune,
-            start,
+            "teacher",
+            ["graph"],
+            self._encoder(teacher.encoder),
+            teacher.tune,
+            teacher.learns_validation,
             network,
         )
+        # The teacher is a setting too, so that each has a cache of its own.
+        self._add("teach", ["graph_unlabelled", "teacher"], self._fingerprints["teacher"])
+        encoder = self._encoder(setup.encoder)
+        if setup.pretraining:
+            taught = setup.pretraining == "pretrain"
+            self._add(
+                setup.pretraining,
+                ["teach" if taught else "graph_unlabelled"],
+                [member.folder("teach") for member in self.teachers if taught],
+                encoder,
+                config.pretrain.model_dump(exclude={"input"}),
+                start,
+                network,
+                script="pretrain" if taught else "pretrain_unsupervised",
+            )
+        self._add("tune", [setup.pretraining or "graph"], encoder, config.tune, start, network)
 
         if setup.trains:
-            self._add("embed", ["tune"], runtime)
+            source = setup.stage_after("encoder")
+            self._add("embed", [source or "graph"], runtime, None if source else [encoder, start])
         else:
             encoder = self._encoder(setup.manifest.architecture.encoder)
             self._add("embed", ["graph"], runtime, encoder, self._digests.of([setup.model / ADAPTER]))
-        self._add("train", ["embed"], config.train)
+        self._add("train", ["embed"], config.train, start, network)
+        rules = [config.infer.model_dump(include={"enable", "disable"}), self._file(config.infer.rules)]
+        self._add(
+            "potentials",
+            ["train"],
+            config.potentials,
+            rules if config.potentials.training == "hinge" else None,
+        )
         self._add(
             "predict",
-            ["train" if setup.trains else "embed"],
+            [setup.stage_after("training") or "embed"],
             None if setup.trains else self._folder(setup.model),
         )
         self._add(
@@ -155,17 +218,36 @@ class Plan:
 
     def _add_outputs(self) -> None:
         config = self.config
-        self._add("evaluate", ["infer", "judge"])
-        self._add("report", ["evaluate"], config.report, self._folder(PACKAGE / "report" / "templates"))
+        self._add("evaluate", ["infer"])
+        self._add("baseline", ["graph"], config.train, config.infer.threshold)
+        self._add("embedding_analysis", [self.setup.stage_after("context") or "graph"], config.precision)
+        self._add("evaluate_desires", ["judge"])
+        self._add(
+            "report",
+            ["evaluate", "evaluate_desires"],
+            config.report,
+            self._described(self.setup.sources),
+            self._folder(PACKAGE / "report" / "templates"),
+            self._file("resources/accuracy.yaml"),
+        )
         self._add("publish", ["report"], config.output)
+        self._add("download", [], config.corpora, script="download_all")
+        self._add("experiments", ["graph"], config, script="publish_extra")
         self._add("export_desires", ["desire_export"], config.output, script="publish_extra")
         self._add("compare_desires", ["desire_comparison"], config.output, script="publish_extra")
 
-    def _add(self, stage: str, upstream: list[str], *settings: Any, script: str | None = None) -> None:
+    def _add(
+        self,
+        stage: str,
+        upstream: list[str],
+        *settings: Any,
+        script: str | None = None,
+        beside_cache: Any = None,
+    ) -> None:
         self._lineage[stage] = [*(earlier for name in upstream for earlier in self._lineage[name]), stage]
         self._recipes[stage] = digest([code_digest(script or stage), settings])[:12]
         self._fingerprints[stage] = digest(
-            [self._recipes[stage], [self._fingerprints[name] for name in upstream]]
+            [self._recipes[stage], beside_cache, [self._fingerprints[name] for name in upstream]]
         )[:12]
 
     def _described(self, sources: list[Source]) -> list[dict[str, Any]]:

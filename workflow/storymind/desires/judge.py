@@ -1,7 +1,9 @@
 """Needs desires and the desire model; provides a verdict on each. With no desire, no model is loaded."""
 
 import functools
+import threading
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from scipy.special import expit
@@ -9,8 +11,15 @@ from scipy.special import expit
 from storymind.cache import StoryCache
 from storymind.desires.manifest import JudgeManifest
 from storymind.desires.passage import Passage, passages_of
-from storymind.files import file_digest
+from storymind.files import digest, file_digest
+from storymind.model.runtime import Runtime
+from storymind.parallel import in_order
+from storymind.progress import advance
 from storymind.records import Desires, Graph, Story, Verdict, Verdicts
+
+MANY_DESIRES = 10
+
+_loading = threading.Lock()
 
 
 def judge(
@@ -18,23 +27,33 @@ def judge(
     graphs: Iterable[Graph],
     desires: Iterable[Desires],
     model: Path,
-    hardware: tuple[str, str, int | None],
+    runtime: Runtime,
     cache: StoryCache,
 ) -> Iterator[Verdicts]:
-    """`hardware` is the device, precision and threads. Each desire is read alone, never in a batch."""
-    identity = functools.cache(lambda: tuple(file_digest(path) for path in sorted(model.glob("*.*"))))
+    """Each desire is read alone, never in a batch."""
+    identity = digest([[file_digest(path) for path in sorted(model.glob("*.*"))], runtime])
 
     def verdicts(story_id: str, passages: list[Passage]) -> Verdicts:
-        return Verdicts(story_id, list(map(_load(model, identity(), hardware), passages)))
+        with _loading:
+            decide = _load(model, identity, runtime)
+        found = Verdicts(story_id)
+        for verdict in helpers.map(decide, passages):
+            found.verdicts.append(verdict)
+            advance((len(passages) > MANY_DESIRES) / len(passages))
+        return found
 
-    for story, graph, found in zip(stories, graphs, desires, strict=True):
-        if passages := list(passages_of(story, graph, found)):
-            content = [identity(), hardware[:2], passages]
-            yield cache.get(
-                Verdicts, story.story_id, content, functools.partial(verdicts, story.story_id, passages)
+    def cached(records: tuple[Story, Graph, Desires]) -> Verdicts:
+        story_id = records[0].story_id
+        if passages := list(passages_of(*records)):
+            return cache.get(
+                Verdicts, story_id, [identity, passages], functools.partial(verdicts, story_id, passages)
             )
-        else:
-            yield Verdicts(story.story_id)
+        return Verdicts(story_id)
+
+    with runtime.one_story_a_thread() as threads, ThreadPoolExecutor(threads) as helpers:
+        yield from in_order(
+            cached, zip(stories, graphs, desires, strict=True), lambda records: len(records[0].text), threads
+        )
 
 
 def verdict_of(fulfilled: float, unknown: float, evidence: int, model: JudgeManifest) -> Verdict:
@@ -48,18 +67,11 @@ def verdict_of(fulfilled: float, unknown: float, evidence: int, model: JudgeMani
 
 
 @functools.lru_cache(maxsize=1)
-def _load(
-    model: Path, identity: tuple[str, ...], hardware: tuple[str, str, int | None]
-) -> Callable[[Passage], Verdict]:
-    from storymind.desires.network import Judge
-    from storymind.model.runtime import Runtime
+def _load(model: Path, identity: str, runtime: Runtime) -> Callable[[Passage], Verdict]:
+    from storymind.desires.network import Judge  # transformers takes seconds to import
 
     manifest = JudgeManifest.load(model)
-    network = (
-        Judge(manifest.encoder, Runtime.choose(*hardware), model, for_training=False)
-        .requires_grad_(False)
-        .eval()
-    )
+    network = Judge(manifest.encoder, runtime, model, for_training=False).requires_grad_(False).eval()
 
     def decide(passage: Passage) -> Verdict:
         question = network.ask(passage)

@@ -59,7 +59,7 @@ class Judge(nn.Module):
         self, settings: JudgeEncoder, runtime: Runtime, start: Path | None, for_training: bool
     ) -> None:
         super().__init__()
-        self.settings, self.runtime = settings, runtime
+        self.settings, self.runtime, self.for_training = settings, runtime, for_training
         self.tokenizer = load_tokenizer(settings.name, settings.revision)
         kind = transformers.AutoModelForSequenceClassification
         self.backbone = load_backbone(
@@ -130,7 +130,7 @@ class Judge(nn.Module):
 
         ids = padded([question.ids for question in questions], self.tokenizer.pad_token_id)
         mask = padded([[1] * len(question) for question in questions], 0)
-        with self.runtime.autocast():
+        with self.runtime.autocast(self.for_training):
             output = self.backbone(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         states = nn.functional.layer_norm(
             output.hidden_states[-1].float(), output.hidden_states[-1].shape[-1:]

@@ -1,17 +1,18 @@
 """Names the characters that were found, or ties them to the cast that the input gave."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 
-from storymind.graph.cast import Entity
+from storymind.graph.aliases import NARRATOR, spelling
+from storymind.graph.memory import Entity
 from storymind.graph.mentions import Phrase
 from storymind.graph.syntax import Parse
 from storymind.records import Character
 
-NARRATOR = "Narrator"
 NARRATOR_WORDS = {"i", "me", "myself", "narrator"}
 FILLER = {"the", "a", "an", "my", "his", "her", "their", "our", "s"}
+MENTIONS_PER_ALIAS = 30
 PRONOUN_SETS = {"he": "he/him", "she": "she/her", "they": "they/them", "it": "it/its", "i": "I/me"}
 
 Cast = list[tuple[Character, list[Phrase]]]
@@ -30,15 +31,23 @@ def proper_words(given_names: Iterable[str]) -> set[str]:
     )
 
 
-def found_cast(entities: list[Entity], parse: Parse) -> Cast:
+def found_cast(entities: list[Entity], parse: Parse, aliases: Mapping[str, str]) -> Cast:
     cast = []
     uses: Counter[str] = Counter()
-    for number, entity in enumerate(entities, 1):
+    names = {}
+    # The plain name goes to whoever is mentioned most.
+    for entity in sorted(entities, key=lambda entity: (not entity.name, -len(entity.phrases))):
         name = _name(entity, parse)
         uses[name.casefold()] += 1
-        if uses[name.casefold()] > 1:
-            name = f"{name} ({uses[name.casefold()]})"
-        cast.append(_member(number, name, entity.is_narrator, entity.phrases, parse))
+        names[entity] = f"{name} ({uses[name.casefold()]})" if uses[name.casefold()] > 1 else name
+    same: dict[str, list[Entity]] = defaultdict(list)
+    for entity in entities:
+        same[entity.name or aliases.get(spelling(names[entity]), names[entity])].append(entity)
+    same.pop("", None)
+    for number, (name, parts) in enumerate(same.items(), 1):
+        phrases = {phrase.head: phrase for part in parts for phrase in part.phrases}
+        is_narrator = any(part.is_narrator for part in parts)
+        cast.append(_member(number, name, is_narrator, [phrases[head] for head in sorted(phrases)], parse))
     return cast
 
 
@@ -83,33 +92,44 @@ def _member(
 
 
 def _aliases(phrases: list[Phrase], parse: Parse) -> list[str]:
-    """Names before descriptions, and the most used first."""
-    return [
-        text
-        for kind in ("name", "noun")
-        for text, _ in Counter(
-            parse.text(phrase.first, phrase.last) for phrase in phrases if phrase.kind == kind
-        ).most_common(10)
-    ]
+    """Names, and then descriptions that are more than passing; the most used first."""
+    fewest = {"name": 1, "noun": len(phrases) / MENTIONS_PER_ALIAS}
+    aliases: dict[str, str] = {}
+    for kind in ("name", "noun"):
+        counts = Counter(parse.text(phrase.first, phrase.last) for phrase in phrases if phrase.kind == kind)
+        for text, count in counts.most_common(10):
+            if count >= fewest[kind]:
+                aliases.setdefault(text.casefold(), text)
+    return list(aliases.values())
 
 
 def _name(entity: Entity, parse: Parse) -> str:
-    if entity.is_narrator:
-        return NARRATOR
+    if entity.name or entity.is_narrator:
+        return entity.name or NARRATOR
     names = Counter(
         parse.text(phrase.first, phrase.last) for phrase in entity.phrases if phrase.kind == "name"
     )
     if names:
         usual = [name for name, count in names.items() if 5 * count >= max(names.values())]
-        return max(usual, key=lambda name: (len(name.split()), names[name]))
-    noun = next((phrase for phrase in entity.phrases if phrase.kind == "noun"), None)
-    if noun is None:
+        commonest = names.most_common(1)[0][0]
+        usual += [name for name, count in names.items() if count >= 5 and name.startswith(f"{commonest} ")]
+        name = max(usual, key=lambda name: (len(name.split()), names[name]))
+        return name.title() if name.isupper() and len(name) > 3 else name
+    nouns = [phrase for phrase in entity.phrases if phrase.kind == "noun"]
+    if not nouns:
         return entity.gender.title()
-    first = min(
-        [noun.head, *(index for index in parse.children(noun.head, "compound") if index == noun.head - 1)]
-    )
-    text = parse.text(first, noun.last)
+    forms = Counter(_noun_name(noun, parse) for noun in nouns)
+    text = forms.most_common(1)[0][0]
     if entity.owner and (entity.owner.is_narrator or entity.owner.is_named):
         whose = "My" if entity.owner.is_narrator else f"{_name(entity.owner, parse)}'s"
         return f"{whose} {text.lower()}"
     return text[0].upper() + text[1:]
+
+
+def _noun_name(noun: Phrase, parse: Parse) -> str:
+    """The noun, with the word before it in "bus driver" and "the White Rabbit"."""
+    before = parse.tokens[noun.head - 1]
+    joined = noun.head > noun.first and (
+        before.relation == "compound" or (before.word.istitle() and noun.head - 1 > noun.first)
+    )
+    return parse.text(noun.head - joined, noun.last)

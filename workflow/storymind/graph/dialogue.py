@@ -1,39 +1,88 @@
-"""Who speaks, and to whom, in each paragraph with a quotation."""
+"""Who speaks each quotation, and to whom."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from typing import TypeVar
 
+from storymind.graph.memory import Entity
 from storymind.graph.mentions import Phrase
 from storymind.graph.people import People
 from storymind.graph.syntax import SUBJECT, Parse
-
-Who = TypeVar("Who")
 
 ENDS_QUOTATION = {'"', "”", "’", "'", ","}
 NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 
 
 def find_voices(
-    parse: Parse, people: People, mentions: Iterable[tuple[Phrase, Who]]
-) -> dict[int, tuple[Who | None, Who | None]]:
-    """The speaker is who "said" it, or who acts in the paragraph, or who spoke before the last one."""
-    tagged: dict[int, Who] = {}
-    acting: dict[int, Who] = {}
+    parse: Parse, people: People, mentions: Iterable[tuple[Phrase, Entity]]
+) -> dict[int, tuple[Entity | None, Entity | None]]:
+    """The speaker is who "said" it, or who acts in the paragraph, or who spoke before the last one.
+
+    The listener is who is called by name, or else who speaks next to it.
+    """
+    spans: dict[int, list[int]] = {}
+    for index, quotation in enumerate(parse.quotation):
+        if quotation:
+            spans.setdefault(quotation, [index, index])[1] = index
+    tags: dict[int, list[tuple[int, Entity]]] = defaultdict(list)
+    acting: dict[int, list[tuple[int, Entity]]] = defaultdict(list)
+    present: dict[int, list[Entity]] = defaultdict(list)
+    called: dict[int, Entity] = {}
     for phrase, who in mentions:
+        paragraph = parse.paragraph(phrase.head)
         if parse.quotation[phrase.head]:
-            continue
-        if _speaks(parse, people, phrase):
-            tagged.setdefault(parse.paragraph(phrase.head), who)
-        elif parse.tokens[phrase.head].relation in SUBJECT:
-            acting.setdefault(parse.paragraph(phrase.head), who)
-    speakers: dict[int, Who | None] = {}
-    for paragraph in dict.fromkeys(parse.paragraph(i) for i, quoted in enumerate(parse.quotation) if quoted):
-        speakers[paragraph] = tagged.get(paragraph) or acting.get(paragraph) or speakers.get(paragraph - 2)
+            if parse.is_vocative(phrase.first, phrase.last):
+                called.setdefault(paragraph, who)
+        elif _speaks(parse, people, phrase):
+            tags[paragraph].append((phrase.head, who))
+        elif (
+            parse.tokens[phrase.head].relation in SUBJECT
+            and parse.tokens[parse.tokens[phrase.head].head].head < 0
+        ):
+            acting[paragraph].append((phrase.head, who))
+        else:
+            present[paragraph].append(who)
+    speakers: dict[int, Entity | None] = {}
+    by_paragraph: dict[int, Entity | None] = {}
+    for quotation, (first, last) in spans.items():
+        paragraph = parse.paragraph(first)
+        near = sorted(tags[paragraph], key=lambda tag: min(abs(tag[0] - first), abs(tag[0] - last)))
+        before = [who for index, who in reversed(acting[paragraph]) if index < first]
+        # A speech that runs over paragraphs closes only the last of them.
+        runs_on = spans.get(quotation - 1, [0, -2])[1] == first - 1
+        candidates = [
+            *(who for _, who in near[:1]),
+            speakers[quotation - 1] if runs_on else by_paragraph.get(paragraph),
+            *before[:1],
+            *(who for _, who in acting[paragraph][:1]),
+            called.get(paragraph - 1),
+            by_paragraph.get(paragraph - 2) if paragraph - 1 in by_paragraph else None,
+            *(
+                who
+                for _, who in (tags[paragraph - 1] + acting[paragraph - 1])[-1:]
+                if paragraph - 1 not in by_paragraph
+            ),
+            *(
+                who
+                for step in (3, 4, 2)
+                if (who := by_paragraph.get(paragraph - step)) is not by_paragraph.get(paragraph - 1)
+            ),
+        ]
+        speakers[quotation] = by_paragraph[paragraph] = next(
+            (
+                who
+                for who in candidates
+                if who and who is not called.get(paragraph) and (near or not who.plural)
+            ),
+            None,
+        )
     voices = {}
-    for paragraph, speaker in speakers.items():
-        others = [speakers.get(paragraph + step) for step in NEIGHBOURS]
-        others += [acting.get(paragraph), acting.get(paragraph - 1)]
-        voices[paragraph] = speaker, next((who for who in others if who and who is not speaker), None)
+    for quotation, speaker in speakers.items():
+        paragraph = parse.paragraph(spans[quotation][0])
+        others = [called.get(paragraph), *(by_paragraph.get(paragraph + step) for step in NEIGHBOURS[:2])]
+        others += [who for step in (0, -1) for _, who in acting[paragraph + step]]
+        others += [by_paragraph.get(paragraph + step) for step in NEIGHBOURS[2:]]
+        others += [who for step in (0, -1, -2) for who in present[paragraph + step]]
+        voices[quotation] = speaker, next((who for who in others if who and who is not speaker), None)
     return voices
 
 
@@ -45,4 +94,9 @@ def _speaks(parse: Parse, people: People, phrase: Phrase) -> bool:
     # The parser takes the speaker in `"No," said Tom` for an object.
     if parse.word_at(phrase.first, -2) in ENDS_QUOTATION and is_speech(phrase.first - 1):
         return head.relation != "nmod:poss"
-    return head.relation in SUBJECT and any(map(is_speech, (phrase.first - 1, phrase.last + 1, head.head)))
+    beside_quotation = any(parse.quotation[max(phrase.first - 4, 0) : phrase.last + 12])
+    return (
+        beside_quotation
+        and head.relation in SUBJECT
+        and any(map(is_speech, (phrase.first - 1, phrase.last + 1, head.head)))
+    )

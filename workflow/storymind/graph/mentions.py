@@ -11,7 +11,7 @@ from storymind.graph.syntax import SUBJECT, Parse
 PRONOUNS = {
     form: forms[0]
     for forms in (
-        ["i", "me", "my", "mine", "myself"],
+        ["i", "i.", "me", "my", "mine", "myself"],
         ["we", "us", "our", "ours", "ourselves"],
         ["you", "your", "yours", "yourself", "yourselves", "thou", "thee", "thy"],
         ["he", "him", "his", "himself"],
@@ -22,6 +22,24 @@ PRONOUNS = {
     for form in forms
 }
 PLACE_WORDS = {"in", "at", "near", "into", "towards", "toward", "through"}
+PROPER_SHARE = 0.25
+NEVER_NAMES = {
+    "the",
+    "a",
+    "no",
+    "to",
+    "in",
+    "and",
+    "but",
+    "of",
+    "yes",
+    "oh",
+    "little",
+    "dear",
+    "poor",
+    "old",
+    "young",
+}
 NOUN_MODIFIERS = ("det", "amod", "compound", "nmod:poss", "nummod")
 
 
@@ -40,14 +58,19 @@ class Phrase:
     animal: bool = False
 
 
-def find_phrases(parse: Parse, people: People, known_names: set[str]) -> list[Phrase]:
-    """In the order of their heads. `known_names` are words that the input says are characters' names."""
-    phrases = _names(parse, people, known_names)
+def find_phrases(parse: Parse, people: People, known_names: set[str], listed: set[str]) -> list[Phrase]:
+    """In the order of their heads. `known_names` are characters by the input's word, as nouns or names.
+
+    `listed` are words of the user's aliases, which are names wherever they have a capital.
+    """
+    phrases = _names(parse, people, known_names | (listed - set(people.noun_kinds)))
     taken = {index for phrase in phrases for index in range(phrase.first, phrase.last + 1)}
     for index, word in enumerate(parse.words):
         if index in taken:
             continue
-        if word in PRONOUNS and (parse.tokens[index].pos.startswith("PRP") or word in ("i", "he", "she")):
+        if word in PRONOUNS and (
+            parse.tokens[index].pos.startswith("PRP") or word in ("i", "i.", "he", "she")
+        ):
             phrases.append(Phrase("pronoun", index, index, index, (PRONOUNS[word],)))
         elif noun := _noun(parse, people, index, known_names):
             phrases.append(noun)
@@ -85,7 +108,10 @@ def _noun(parse: Parse, people: People, index: int, known_names: set[str]) -> Ph
 def _names(parse: Parse, people: People, known_names: set[str]) -> list[Phrase]:
     """A name is judged by all its uses together, as the tagger misses it in some."""
     lower_case = {token.word for token in parse.tokens if token.word.islower()}
-    proper = {
+    capitalised = Counter(
+        word for word, token in zip(parse.words, parse.tokens, strict=True) if token.word[0].isupper()
+    )
+    signs = Counter(
         parse.words[index]
         for index, token in enumerate(parse.tokens)
         if token.entity == "PERSON"
@@ -96,7 +122,9 @@ def _names(parse: Parse, people: People, known_names: set[str]) -> list[Phrase]:
             and parse.word_at(index, -1).isalpha()
         )
         or _is_bare_subject(parse, index, people, lower_case)
-    }
+        or _is_called(parse, index, index)
+    )
+    proper = {word for word, count in signs.items() if count >= PROPER_SHARE * capitalised[word]}
     uses: dict[tuple[str, ...], list[Phrase]] = defaultdict(list)
     for first, last in _capitalised_runs(parse, people, proper | known_names):
         if phrase := _name(parse, people, first, last):
@@ -112,6 +140,15 @@ def _names(parse: Parse, people: People, known_names: set[str]) -> list[Phrase]:
         for phrase in phrases
         if (key in accepted or phrase.title) and not _modifies_noun(parse, phrase)
     ]
+
+
+def _is_called(parse: Parse, first: int, last: int) -> bool:
+    """As in `"Go, Trot, and see"`, where only the capital shows a name."""
+    return (
+        parse.word_at(first, -1) == ","
+        and parse.tokens[first].word.istitle()
+        and parse.is_vocative(first, last)
+    )
 
 
 def _is_bare_subject(parse: Parse, index: int, people: People, lower_case: set[str]) -> bool:
@@ -142,12 +179,21 @@ def _is_bare_subject(parse: Parse, index: int, people: People, lower_case: set[s
 def _capitalised_runs(parse: Parse, people: People, proper: set[str]) -> Iterator[tuple[int, int]]:
     def belongs(index: int) -> bool:
         token, word = parse.tokens[index], parse.words[index]
-        if not word[0].isalpha() or word in PRONOUNS:
+        if (
+            not word[0].isalpha()
+            or word in PRONOUNS
+            or (word in NEVER_NAMES and parse.word_at(index, -1).rstrip(".") not in people.title_kinds)
+        ):
             return False
         if not token.word[0].isupper():
             return token.entity == "PERSON"
         return (
             token.pos.startswith("NNP")
+            or (
+                parse.word_at(index, -1).rstrip(".") in people.title_kinds
+                and parse.tokens[index - 1].word.istitle()
+                and token.word.istitle()
+            )
             or (word in proper and token.pos != "MD")
             or word.rstrip(".") in people.title_kinds
         )
@@ -163,6 +209,7 @@ def _capitalised_runs(parse: Parse, people: People, proper: set[str]) -> Iterato
                     parse.words[run[-1]] in people.not_names
                     and parse.words[run[-1]] not in people.title_kinds
                     and parse.tokens[index].entity == "PERSON"
+                    and parse.word_at(run[0], -1) != "the"
                 )
             ):
                 yield run[0], run[-1]
@@ -180,15 +227,24 @@ def _name(parse: Parse, people: People, first: int, last: int) -> Phrase | None:
     if not title and len("".join(words)) < 2:
         return None
     common = len(words) == 1 and not title and words[0] in people.noun_kinds
-    if (common and parse.tokens[last].entity != "PERSON") or (
+    if (common and (parse.tokens[last].entity != "PERSON" or parse.word_at(first, -1) == "the")) or (
         not title and set(words) <= people.not_names | set(people.title_kinds)
     ):
         return None  # "Mom" and "the Queen" are nouns
+    if not title and words[-1] in people.noun_kinds and parse.word_at(first, -1) in ("the", "a"):
+        return None  # and so is "the White Rabbit"
     head = next(
         (index for index in range(last, first - 1, -1) if not first <= parse.tokens[index].head <= last), last
     )
     gender = people.title_kinds.get(title, "any").replace("any", "")
-    plural = parse.tokens[last].pos == "NNPS" and parse.word_at(first, -1) == "the"
+    plural = (
+        words[-1].endswith("s")
+        and "the" in (parse.word_at(first, -1), parse.word_at(first, -2))
+        and (
+            parse.tokens[last].pos == "NNPS"
+            or bool(title and parse.word_at(first, -1) == "the" and title in ("miss", "mr"))
+        )
+    )
     return Phrase("name", first, last, head, tuple(words), title, gender, plural)
 
 
@@ -227,6 +283,7 @@ def _names_someone(parse: Parse, people: People, uses: list[Phrase]) -> bool:
             or before == "named"
             or (before in people.noun_kinds and entity != "LOCATION")
             or speaks
+            or _is_called(parse, phrase.first, phrase.last)
         ):
             signs["person"] += 1
         elif before in PLACE_WORDS and (

@@ -35,6 +35,9 @@ class People(BaseModel):
     def is_first_name(self, word: str) -> bool:
         return any(word in names for names in self.first_names.values())
 
+    def first_names_of(self, gender: str) -> set[str]:
+        return next((names for kind, names in self.first_names.items() if kind == gender), set())
+
     def standard(self, noun: str) -> str:
         return self._standard.get(noun, noun)
 

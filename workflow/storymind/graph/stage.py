@@ -4,6 +4,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
+from storymind.graph.aliases import Aliases
 from storymind.graph.cast import find_entities
 from storymind.graph.chains import successions
 from storymind.graph.characters import found_cast, given_cast, proper_words
@@ -15,19 +16,34 @@ from storymind.records import Annotation, Edge, Graph, Mention, Node, Story
 
 
 def build_graphs(
-    stories: Iterable[Story], annotations: Iterable[Annotation], people: People, relations: Relations
+    stories: Iterable[Story],
+    annotations: Iterable[Annotation],
+    people: People,
+    relations: Relations,
+    aliases: Aliases,
 ) -> Iterator[Graph]:
     for story, annotation in zip(stories, annotations, strict=True):
-        yield build_graph(story, annotation, people, relations)
+        yield build_graph(story, annotation, people, relations, aliases.of(story.story_id))
 
 
-def build_graph(story: Story, annotation: Annotation, people: People, relations: Relations) -> Graph:
+def build_graph(
+    story: Story,
+    annotation: Annotation,
+    people: People,
+    relations: Relations,
+    aliases: Mapping[str, str] | None = None,
+) -> Graph:
     if annotation.skipped:
         return Graph(story.story_id, annotation.skipped)
     parse = Parse(annotation)
+    aliases = {} if story.cast_is_given else aliases or {}
     given_names = list(dict.fromkeys(state.character for state in story.states))
-    entities = find_entities(annotation, parse, people, proper_words(given_names))
-    cast = given_cast(given_names, entities, parse) if story.cast_is_given else found_cast(entities, parse)
+    entities = find_entities(annotation, parse, people, proper_words(given_names), aliases)
+    cast = (
+        given_cast(given_names, entities, parse)
+        if story.cast_is_given
+        else found_cast(entities, parse, aliases)
+    )
     mentions = [
         Mention(
             character.character_id,

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from storymind.records import Annotation
 
 SUBJECT = ("nsubj", "nsubj:pass")
+ENDEARMENTS = {"my", "dear", "dearest", "little", "young", "old", "poor", "good", "oh", "o"}
 OPENING_QUOTES, CLOSING_QUOTES = {"“", "‘", "«", "``", "`"}, {"”", "’", "»", "''"}
 
 
@@ -54,6 +55,19 @@ class Parse:
     def is_clause(self, index: int) -> bool:
         return index >= 0 and (
             self.tokens[index].pos.startswith("VB") or bool(self.children(index, "cop", *SUBJECT))
+        )
+
+    def follows_quotation(self, index: int) -> bool:
+        return index > 1 and not self.quotation[index] and any(self.quotation[max(index - 3, 0) : index])
+
+    def is_vocative(self, first: int, last: int) -> bool:
+        """As in `"Come here, my dear Tom!"`."""
+        while self.word_at(first, -1) in ENDEARMENTS:
+            first -= 1
+        return bool(self.quotation[last]) and not (
+            self.word_at(first, -1).isalpha()
+            or self.word_at(last, 1).isalpha()
+            or self.word_at(last, 1) == "'s"
         )
 
     def paragraph(self, index: int) -> int:

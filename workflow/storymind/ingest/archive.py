@@ -10,10 +10,10 @@ from typing import Any
 from storymind.errors import StorymindError
 from storymind.files import digest
 from storymind.ingest.given import ExpectedLabels, checked_labels, story_of_sentences
+from storymind.ingest.packed import check_unpacked
 from storymind.records import Column, GivenState, Story
 
 MEMBER = "json_version/annotations.json"
-MAX_UNPACKED_BYTES = 1_000_000_000
 MOTIVE_VOTES = 2
 EMOTION_RATING = 2
 
@@ -33,8 +33,7 @@ def _annotations(path: Path) -> bytes:
         members = [member for member in archive.infolist() if member.filename.endswith(MEMBER)]
         if not members:
             raise StorymindError(f"{path} has no {MEMBER}; if it holds your own stories, unpack it first")
-        if members[0].file_size > MAX_UNPACKED_BYTES:
-            raise StorymindError(f"{path} unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes")
+        check_unpacked(path, members[0].file_size)
         return archive.read(members[0])
 
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from statistics import mean
 
-from storymind.errors import StorymindError, suggest
+from storymind.errors import StorymindError
 from storymind.ingest.given import story_of_sentences
-from storymind.ingest.table import Row, Table, column_key
+from storymind.ingest.table import Row, Table
 from storymind.records import Column, Story
 
 TEXT_KEYS = {"text", "story", "narrative", "storytext", "response", "content", "body", "transcript"}
@@ -29,17 +29,9 @@ def read_rocstories(table: Table, id_column: str | None) -> Iterator[Story]:
 def read_texts(table: Table, text_column: str | None, id_column: str | None) -> Iterator[Story]:
     sample = list(itertools.islice(table.rows, ROWS_SAMPLED))
     table = dataclasses.replace(table, rows=itertools.chain(sample, table.rows))
-    key = _named(table, text_column) if text_column else _find_text_column(table, sample)
+    key = table.key(text_column) if text_column else _find_text_column(table, sample)
     for story_id, row, carried in _identified(table, id_column, [key]):
         yield Story(story_id, row.cells.get(key, ""), columns=carried)
-
-
-def _named(table: Table, column: str) -> str:
-    if not table.has(column):
-        raise StorymindError(
-            f"{table.path} has no column '{column}'; {suggest(column, table.names.values())}"
-        )
-    return column_key(column)
 
 
 def _find_text_column(table: Table, sample: list[Row]) -> str:
@@ -63,7 +55,7 @@ def _find_text_column(table: Table, sample: list[Row]) -> str:
 def _identified(
     table: Table, id_column: str | None, used: list[str]
 ) -> Iterator[tuple[str, Row, list[Column]]]:
-    key = _named(table, id_column) if id_column else next((k for k in ID_KEYS if k in table.names), None)
+    key = table.key(id_column) if id_column else next((k for k in ID_KEYS if k in table.names), None)
     carried = {other: name for other, name in table.names.items() if other != key and other not in used}
     for number, row in enumerate(table.rows, 1):
         story_id = row.required(table.names[key]) if key else str(number)

@@ -2,10 +2,10 @@
 
 import bisect
 import itertools
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from storymind.files import scratch_beside
 from storymind.records import Story
 from storymind.storage import read_records, write_records
 
@@ -18,9 +18,10 @@ def write_shards(stories: Iterable[Story], folders: list[Path], provenance: Mapp
             starts.append(starts[-1] + len(story.text) + 1)
             yield story
 
-    folders[0].parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folders[0].parent) as scratch:
-        whole = Path(scratch) / "whole"
+    if len(folders) == 1:
+        write_records(folders[0], Story, stories, provenance)
+        return
+    with scratch_beside(folders[0]) as whole:
         write_records(whole, Story, measured(), provenance)
         total = starts.pop()
         cuts = [bisect.bisect_left(starts, total * shard / len(folders)) for shard in range(len(folders) + 1)]

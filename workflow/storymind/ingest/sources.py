@@ -1,5 +1,7 @@
 """Which files an input stands for. Nothing here reads them."""
 
+import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -10,6 +12,10 @@ from storymind.errors import StorymindError, suggest
 from storymind.files import digest, download_folder, locate
 
 CORPUS_PREFIX = "corpus:"
+SEPARATED = {".csv", ".tsv"}
+SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
+JSON_LINES = {".jsonl", ".ndjson"}
+TABLE_SUFFIXES = SEPARATED | SPREADSHEETS | JSON_LINES | {".parquet"}
 MAX_FILE_BYTES = 2_000_000_000
 
 
@@ -47,14 +53,24 @@ def download_path(name: str, corpus: Corpus) -> Path:
     return download_folder() / "corpora" / f"{name}-{digest([corpus.url, corpus.sha256])[:12]}" / file_name
 
 
+def _natural_order(path: Path) -> list[str]:
+    """Chapter 2 comes before chapter 10."""
+    return [re.sub(r"\d+", lambda number: number[0].zfill(20), part) for part in path.parts] + [path.name]
+
+
+def _readable(name: str) -> str:
+    """A file's name need not be valid UTF-8, but a story's id must."""
+    return os.fsencode(name).decode(errors="backslashreplace")
+
+
 def _local_sources(path: Path, outputs: list[Path]) -> list[Source]:
     if path.is_dir():
         inner = [folder for folder in outputs if folder.is_relative_to(path.resolve())]
         if path.resolve() in inner:
             raise StorymindError(f"{path} is both the input and the output; choose another output folder")
         sources = [
-            Source(file, file.relative_to(path).as_posix(), in_folder=True)
-            for file in sorted(path.rglob("*"))
+            Source(file, _readable(file.relative_to(path).as_posix()), in_folder=True)
+            for file in sorted(path.rglob("*"), key=_natural_order)
             if file.is_file()
             and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
             and not any(file.resolve().is_relative_to(folder) for folder in inner)
@@ -62,7 +78,7 @@ def _local_sources(path: Path, outputs: list[Path]) -> list[Source]:
         if not sources:
             raise StorymindError(f"the folder {path} has no files")
     elif path.is_file():
-        sources = [Source(path, path.name)]
+        sources = [Source(path, _readable(path.name))]
     else:
         raise StorymindError(f"no such file or folder: {path}")
     for source in sources:

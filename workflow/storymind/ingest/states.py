@@ -10,6 +10,8 @@ from storymind.records import Column, GivenState, Story
 
 COLUMNS = ("story_id", "sentence_number", "sentence", "character")
 OWN_COLUMNS = (*COLUMNS, "character_id", "appears", "labelled", "changed_by_inference")
+# The column that tells a coding sheet, whose labels can only be a coder's.
+SHEET_MARK = "sampled_from"
 SPLITS = {"": "", "train": "train", "training": "train", "test": "test"} | dict.fromkeys(
     ["validation", "valid", "val", "dev"], "validation"
 )
@@ -19,12 +21,12 @@ def read_states(table: Table, expected: ExpectedLabels) -> Iterator[Story]:
     stories: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
         stories[row.name("story_id")].append(row)
-    tasks = {task: known for task, known in expected.items() if table.has(task)}
-    # Without a `labelled` column, a blank cell means "no label", unless nobody has filled the column.
-    if not table.has("labelled"):
-        tasks = {
-            t: known for t, known in tasks.items() if any(r[t] for rows in stories.values() for r in rows)
-        }
+    # A blank cell means "no label", unless nobody has filled the column.
+    tasks = {
+        task: known
+        for task, known in expected.items()
+        if any(row[task] for rows in stories.values() for row in rows)
+    }
     own = {column_key(name) for name in (*OWN_COLUMNS, *expected)}
     carried = [
         name
@@ -62,6 +64,12 @@ def _split(rows: list[Row]) -> str:
 
 def _states(table: Table, rows: list[Row], tasks: ExpectedLabels) -> list[GivenState]:
     states: dict[tuple[int, str], GivenState] = {}
+    # In a sheet, a story with no label at all is one that the coder has not reached.
+    by_default = (
+        any(row[task] for row in rows for task in tasks)
+        if table.has(SHEET_MARK)
+        else not table.has("labelled")
+    )
     for row in rows:
         where = f"{row.path}, row {row.number}"
         labels = [
@@ -78,6 +86,6 @@ def _states(table: Table, rows: list[Row], tasks: ExpectedLabels) -> list[GivenS
             raise row.fault(
                 f"'{key[1]}' already has a row for sentence {key[0]} of story '{row['story_id']}'"
             )
-        coded = not table.has("labelled") or (row["labelled"] != "" and row.flag("labelled"))
+        coded = row.flag("labelled") if row["labelled"] else by_default
         states[key] = GivenState(*key, list(tasks), labels) if coded else GivenState(*key)
     return sorted(states.values(), key=lambda state: state.sentence_number)

@@ -1,38 +1,47 @@
 """Every kind of input as stories, in reading order."""
 
+import itertools
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from storymind.config import Ingest
 from storymind.errors import StorymindError
+from storymind.files import locate
 from storymind.ingest import desiredb, states
 from storymind.ingest.archive import read_archive
+from storymind.ingest.documents import DOCUMENT_SUFFIXES, read_document
 from storymind.ingest.given import ExpectedLabels
+from storymind.ingest.metadata import with_metadata
 from storymind.ingest.rows import TEXT_KEYS, read_rocstories, read_texts
-from storymind.ingest.sources import Source
-from storymind.ingest.table import TABLE_SUFFIXES, Table, column_key, is_tabbed_table, read_table
+from storymind.ingest.sources import TABLE_SUFFIXES, Source
+from storymind.ingest.table import Table, column_key, is_tabbed_table, read_table
 from storymind.ingest.text import read_text
 from storymind.records import Story
 
 TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
 ARCHIVE_SUFFIXES = {".zip", ".json"}
 MAX_STORY_CHARACTERS = 15_000_000
+OVER_THE_LIMIT = f"over the limit of {MAX_STORY_CHARACTERS:,} characters for a story; split it"
 STATES_KEYS = {column_key(column) for column in states.COLUMNS}
 TELLING_KEYS = {"sentence1", column_key(desiredb.SENTENCE)}
 
 
 def read_stories(sources: Iterable[Source], settings: Ingest, expected: ExpectedLabels) -> Iterator[Story]:
-    return checked(story for source in sources for story in _read_source(source, settings, expected))
+    metadata = locate(settings.metadata) if settings.metadata else None
+    read = (_read_source(source, settings, expected) for source in sources if source.path != metadata)
+    return checked(itertools.chain.from_iterable(read), settings)
 
 
-def checked(stories: Iterable[Story]) -> Iterator[Story]:
+def checked(stories: Iterable[Story], settings: Ingest) -> Iterator[Story]:
+    """The stories up to the limit, with their metadata. Their ids must differ."""
+    if settings.metadata:
+        stories = with_metadata(stories, locate(settings.metadata), settings.id_column)
     ids: Counter[str] = Counter()
-    for story in stories:
+    for story in itertools.islice(stories, settings.limit):
         if len(story.text) > MAX_STORY_CHARACTERS:
-            raise StorymindError(
-                f"story '{story.story_id}' is over the limit of {MAX_STORY_CHARACTERS:,} characters; split it"
-            )
+            raise StorymindError(f"story '{story.story_id}' is {OVER_THE_LIMIT}")
         ids[story.story_id] += 1
         yield story
     if not ids:
@@ -69,23 +78,32 @@ def _read_source(source: Source, settings: Ingest, expected: ExpectedLabels) -> 
             return column_key(settings.text_column) in keys
         return len(keys & STATES_KEYS) >= 2 or bool(keys & (TEXT_KEYS | TELLING_KEYS))
 
-    path, name = source.path, PurePosixPath(source.name)
-    suffix = name.suffix.lower()
+    path = source.path
+    suffix = "" if " " in path.suffix else path.suffix.lower()  # as in "Mr. Finch"
+    name = unicodedata.normalize("NFC", source.name[: len(source.name) - len(suffix)])
     try:
-        if source.in_folder and suffix not in TEXT_SUFFIXES:
+        if suffix in TEXT_SUFFIXES and path.stat().st_size > 4 * MAX_STORY_CHARACTERS:
+            raise StorymindError(f"{path} is {OVER_THE_LIMIT}, or name it .tsv if it is a table")
+        if suffix in TEXT_SUFFIXES and not source.in_folder and is_tabbed_table(path, is_header):
+            yield from stories_of_table(read_table(path, is_header), settings, expected)
+        elif suffix in TEXT_SUFFIXES | DOCUMENT_SUFFIXES:
+            yield Story(name, read_text(path) if suffix in TEXT_SUFFIXES else read_document(path))
+        elif source.in_folder:
             yield Story(
-                source.name, "", skipped="not a text file; only .txt and .md files are read from a folder"
+                source.name,
+                "",
+                skipped="not a text file; a folder's .txt, .md, .docx and .epub files are read",
             )
         elif suffix in ARCHIVE_SUFFIXES:
             yield from read_archive(path, expected, settings.unselected_emotion_rating)
-        elif suffix in TABLE_SUFFIXES or (
-            suffix in TEXT_SUFFIXES and not source.in_folder and is_tabbed_table(path, is_header)
-        ):
+        elif suffix in TABLE_SUFFIXES:
             yield from stories_of_table(read_table(path, is_header), settings, expected)
-        elif suffix in TEXT_SUFFIXES:
-            yield Story(str(name.with_suffix("")), read_text(path))
         else:
-            known = ", ".join(sorted(TEXT_SUFFIXES - {""} | TABLE_SUFFIXES))
+            known = ", ".join(sorted(TEXT_SUFFIXES - {""} | DOCUMENT_SUFFIXES | TABLE_SUFFIXES))
             raise StorymindError(f"{path}: cannot read {suffix} files; save it as one of {known}")
-    except OSError as error:
-        raise StorymindError(f"cannot read {path}: {error.strerror or error}") from error
+    except (OSError, StorymindError) as error:
+        cause = f"cannot read {path}: {error.strerror or error}" if isinstance(error, OSError) else str(error)
+        if not source.in_folder:
+            raise StorymindError(cause) from error
+        # One bad file must not cost the user the rest of the folder.
+        yield Story(source.name, "", skipped=cause.replace(str(path), "the file"))

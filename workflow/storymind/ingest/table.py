@@ -2,10 +2,11 @@
 
 import contextlib
 import csv
-import io
 import itertools
+import json
 import re
 import unicodedata
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -15,14 +16,13 @@ from typing import Any
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
 
-from storymind.errors import StorymindError
-from storymind.ingest.text import read_text, unix_newlines
+from storymind.errors import StorymindError, suggest
+from storymind.ingest.packed import check_markup, check_unpacked
+from storymind.ingest.sources import JSON_LINES, SPREADSHEETS
+from storymind.ingest.text import read_text, tidy
 from storymind.labels import normal
 from storymind.storage import open_parquet
 
-SEPARATED = {".csv", ".tsv"}
-SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
-TABLE_SUFFIXES = SEPARATED | SPREADSHEETS | {".parquet"}
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30
 # The apostrophe that keeps a spreadsheet from running a cell of our own CSV output as a formula.
@@ -83,15 +83,28 @@ class Table:
     names: dict[str, str]  # each column's key, and its name as written
     rows: Iterator[Row]
 
+    def key(self, column: str) -> str:
+        if not self.has(column):
+            raise StorymindError(
+                f"{self.path} has no column '{column}'; {suggest(column, self.names.values())}"
+            )
+        return column_key(column)
+
     def has(self, *columns: str) -> bool:
         return all(column_key(column) in self.names for column in columns)
 
 
 def read_table(path: Path, is_header: IsHeader) -> Table:
     """The header is the first row that `is_header` knows by its column keys, or else the first full one."""
-    lines = enumerate(_raw_rows(path, is_header), 1)
-    top = list(itertools.islice(lines, HEADER_WITHIN))
-    position = _find_header([cells for _, cells in top], is_header)
+    typed = path.suffix.lower() in {*JSON_LINES, ".parquet"}
+    return table_of(path, _raw_rows(path, is_header), None if typed else is_header)
+
+
+def table_of(path: Path, raw_rows: Iterable[Iterable[Any]], is_header: IsHeader | None) -> Table:
+    """With no `is_header`, the first row is the header."""
+    lines = enumerate((list(map(_cell, row)) for row in raw_rows), 1)
+    top = list(itertools.islice(lines, HEADER_WITHIN if is_header else 1))
+    position = _find_header([cells for _, cells in top], is_header or bool)
     if position is None:
         raise StorymindError(f"{path} is empty")
     header = [cell.strip() for cell in top[position][1]]
@@ -103,7 +116,7 @@ def read_table(path: Path, is_header: IsHeader) -> Table:
         for number, cells in itertools.chain(top[position + 1 :], lines):
             if [cell.strip() for cell in cells] == header or not _filled(cells):
                 continue
-            text = (FORMULA_GUARD.sub("", unix_newlines(cell)) for cell in cells)
+            text = (FORMULA_GUARD.sub("", tidy(cell)) for cell in cells)
             row = Row(path, number, dict(zip(keys, text, strict=False)))
             if _filled(cells[len(header) :]):
                 raise row.fault("it has more cells than the header; put quotes around text with separators")
@@ -129,20 +142,45 @@ def _find_header(top: list[list[str]], is_header: IsHeader) -> int | None:
     return next(iter([place for place in known if place in full] + known + full), None)
 
 
-def _raw_rows(path: Path, is_header: IsHeader) -> Iterator[list[str]]:
+def _raw_rows(path: Path, is_header: IsHeader) -> Iterator[Iterable[Any]]:
     suffix = path.suffix.lower()
     try:
         if suffix in SPREADSHEETS:
-            yield from ([_cell(value) for value in row] for row in _only_sheet(path, is_header))
+            if zipfile.is_zipfile(path):
+                check_markup(path)
+            yield from _only_sheet(path, is_header)
+        elif suffix in JSON_LINES:
+            yield from _json_rows(path)
         elif suffix == ".parquet":
             file = open_parquet(path)
+            groups = map(file.metadata.row_group, range(file.num_row_groups))
+            check_unpacked(path, max((group.total_byte_size for group in groups), default=0))
             yield file.schema_arrow.names
             for batch in file.iter_batches(1000):
-                yield from ([_cell(value) for value in row.values()] for row in batch.to_pylist())
+                yield from (row.values() for row in batch.to_pylist())
         else:
             yield from _separated_rows(path, is_header)
-    except (CalamineError, pa.ArrowInvalid) as error:
+    except (CalamineError, pa.ArrowInvalid, zipfile.BadZipFile) as error:
         raise StorymindError(f"{path} is not a readable {suffix} file: {error}") from error
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
+
+
+def _json_rows(path: Path) -> Iterator[Iterable[Any]]:
+    text = read_text(path)
+
+    def objects() -> Iterator[dict[str, Any]]:
+        for number, line in enumerate(_lines(text), 1):
+            try:
+                # Numbers stay as written, as an id such as 1.10 must.
+                yield {**json.loads(line.strip() or "{}", parse_float=str)}
+            except (ValueError, TypeError, RecursionError) as error:
+                raise StorymindError(f"{path}, line {number}: each line must be one JSON object") from error
+
+    yield (names := list(dict.fromkeys(name for row in objects() for name in row)))
+    yield from (map(row.get, names) for row in objects())
 
 
 def _only_sheet(path: Path, is_header: IsHeader) -> list[list[Any]]:
@@ -167,9 +205,7 @@ def _separated_rows(path: Path, is_header: IsHeader) -> Iterator[list[str]]:
     text = read_text(path)
 
     def fit(separator: str) -> tuple[bool, bool, int]:
-        top = list(
-            itertools.islice(csv.reader(io.StringIO(text[:200_000]), delimiter=separator), HEADER_WITHIN)
-        )
+        top = list(itertools.islice(csv.reader(_lines(text[:200_000]), delimiter=separator), HEADER_WITHIN))
         position = _find_header(top, is_header)
         if position is None:
             return False, False, 0
@@ -179,7 +215,7 @@ def _separated_rows(path: Path, is_header: IsHeader) -> Iterator[list[str]]:
 
     separator = max(SEPARATORS, key=fit)
     spaced = bool(re.search(rf'{re.escape(separator)} +"', text[:200_000]))
-    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=spaced)
+    reader = csv.reader(_lines(text), delimiter=separator, strict=True, skipinitialspace=spaced)
     try:
         yield from reader
     except csv.Error as error:
@@ -191,4 +227,6 @@ def _separated_rows(path: Path, is_header: IsHeader) -> Iterator[list[str]]:
 def _cell(value: Any) -> str:
     if value is None or value != value:
         return ""
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        return " ".join(value)
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)

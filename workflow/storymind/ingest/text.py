@@ -1,5 +1,6 @@
 """Plain text files."""
 
+import re
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -15,8 +16,9 @@ def read_text(path: Path) -> str:
     match = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1).best()
     if match is None or "\0" in str(match):
         raise StorymindError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return unix_newlines(str(match))
+    return tidy(str(match))
 
 
-def unix_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def tidy(text: str) -> str:
+    """With line feeds alone, and without half characters, which no table can hold."""
+    return re.sub("[\ud800-\udfff]", "\ufffd", text.replace("\r\n", "\n").replace("\r", "\n"))

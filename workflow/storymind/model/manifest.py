@@ -12,8 +12,9 @@ from storymind.files import ROOT, write_json
 from storymind.graph.relations import Relations
 from storymind.labels import LabelSets
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST, ADAPTER, NETWORK = "model.json", "adapter.safetensors", "network.safetensors"
+POTENTIALS = "potentials.safetensors"
 PARTS = ("states", "desires")
 SHIPPED = ROOT / "resources" / "model"
 
@@ -30,7 +31,8 @@ class Versioned(BaseModel):
                 raise StorymindError(
                     f"the model {folder} has a newer format than this storymind reads; upgrade storymind"
                 )
-            return cls.model_validate(content)
+            # Format 2 only adds fields, whose defaults are what format 1 meant.
+            return cls.model_validate(content | {"format_version": FORMAT_VERSION})
         except (OSError, ValueError, KeyError, TypeError, ValidationError) as error:
             raise StorymindError(f"{path} is missing, damaged or not a storymind model") from error
 
@@ -55,8 +57,17 @@ class Transition(BaseModel):
     weight: float
 
 
+class Potentials(BaseModel):
+    """The neural potentials that inference uses in place of the heads' logits and the transitions."""
+
+    hidden: int
+    thresholds: dict[str, float]
+
+
 class Manifest(Versioned):
     architecture: Architecture
+    width: int | None = None  # of a node's vector; in format 1 only the weights tell it
+    potentials: Potentials | None = None
     thresholds: dict[str, float] = {}
     transitions: list[Transition] = []
     training: dict[str, Any] = {}

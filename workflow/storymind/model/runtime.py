@@ -1,7 +1,8 @@
 """Where and in what precision the networks run, and how their weights are read and written."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
@@ -10,12 +11,14 @@ from safetensors.torch import load_file, save
 
 from storymind.errors import StorymindError
 from storymind.files import atomic
+from storymind.parallel import MAX_THREADS, usable_cores
 
 
 @dataclass(frozen=True)
 class Runtime:
     device: torch.device
-    dtype: torch.dtype
+    precision: str
+    threads: int = field(default=1, repr=False, compare=False)
 
     @classmethod
     def choose(cls, device: str, precision: str, threads: int | None = None) -> "Runtime":
@@ -24,6 +27,14 @@ class Runtime:
         if device == "cuda" and not torch.cuda.is_available():
             raise StorymindError("the setting device is cuda, but PyTorch finds no CUDA device")
         on_cuda = device != "cpu" and torch.cuda.is_available()
+        if on_cuda:
+            # With padded batches, cuDNN's attention gave NaN in training (PyTorch 2.11 on an H200).
+            torch.backends.cuda.enable_cudnn_sdp(False)
+        has_int8 = not on_cuda and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+        if precision == "int8" and not has_int8:
+            raise StorymindError(
+                "the precision int8 needs an x86 processor, and the setting device to be cpu"
+            )
         if precision == "auto":
             # Emulated bfloat16 is slower than float32.
             native = (
@@ -31,11 +42,31 @@ class Runtime:
                 if on_cuda
                 else torch.cpu._is_avx512_bf16_supported()
             )
-            precision = "bfloat16" if native else "float32"
-        return cls(torch.device("cuda" if on_cuda else "cpu"), getattr(torch, precision))
+            precision = "bfloat16" if native else "int8" if has_int8 else "float32"
+        return cls(
+            torch.device("cuda" if on_cuda else "cpu"), precision, threads or min(usable_cores(), MAX_THREADS)
+        )
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+    @property
+    def dtype(self) -> torch.dtype:
+        """With int8, training and all but the linear layers are in float32."""
+        return torch.bfloat16 if self.precision == "bfloat16" else torch.float32
+
+    def autocast(self, for_training: bool = True) -> torch.autocast:
+        """Only in training are some weights wider than the arithmetic."""
+        return torch.autocast(
+            self.device.type, torch.bfloat16, enabled=for_training and self.dtype == torch.bfloat16
+        )
+
+    @contextmanager
+    def one_story_a_thread(self) -> Iterator[int]:
+        """Yields how many threads to run. Cores that share one short story mostly wait for each other."""
+        before = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield self.threads if self.device.type == "cpu" else 1
+        finally:
+            torch.set_num_threads(before)
 
 
 def save_weights(

@@ -1,60 +1,186 @@
-"""`report.html`: one file, with no script and nothing fetched."""
+"""`report.html`, and on a shelf a page for each book. The pages hold the data, and their scripts draw it."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+import base64
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from scipy.special import expit
 
-from storymind.labels import column_name
-from storymind.model.manifest import Manifest
-from storymind.report.tables import Rows
+from storymind.files import locate, read_yaml
+from storymind.labels import qualified
+from storymind.model.manifest import SHIPPED, Manifest
+from storymind.report.analysis import Analysis
+from storymind.report.overview import Overview
+from storymind.report.pages import render, write_page
+from storymind.report.publish import BOOKS
 
-TASK_TITLES = {"maslow": "Needs", "reiss": "Motives", "plutchik": "Emotions"}
-
-
-def render_page(
-    stories: Iterable[Rows], model: Manifest, metrics: Mapping[str, pa.Table], run: dict[str, Any]
-) -> Iterator[str]:
-    environment = Environment(
-        loader=PackageLoader("storymind.report"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    tasks = {task: TASK_TITLES.get(task, task.capitalize()) for task in model.architecture.labels}
-    scores: dict[tuple[str, str, str], dict[str, Any]] = defaultdict(dict)
-    for row in metrics["metrics"].to_pylist():
-        scores[row["split"], row["task"], row["label"]][row["inference"]] = row
-    return environment.get_template("report.html").generate(
-        stories=(_story(rows, tasks) for rows in stories),
-        tasks=tasks,
-        scores=scores,
-        desire_scores=metrics["desire_metrics"].to_pylist(),
-        run=run,
-    )
+TASK_TITLES = {"plutchik": "Emotions", "maslow": "Needs", "reiss": "Motives"}
+# Among other stories, one of more sentences than this gets a page of its own.
+BOOK_SENTENCES = 500
+# Past these, a page would be slow to open. The totals and the tables still cover every story.
+MAX_SENTENCES, MAX_LISTED = 60_000, 12_000
+CHOSEN = 128
 
 
-def _story(rows: Rows, tasks: Iterable[str]) -> dict[str, Any]:
-    states = defaultdict(list)
-    for state in rows["states"]:
-        labels = [
-            [
-                (label, state[f"p_{column_name(f'{task}:{label}')}"])
-                for label in state[column_name(task)].split("|")
-                if label
-            ]
-            for task in tasks
+class Report:
+    """With no `folder`, books stay in the one page."""
+
+    def __init__(self, model: Path, judge: Path, title: str, is_corpus: bool, folder: Path | None) -> None:
+        manifest = Manifest.load(model)
+        labels = manifest.architecture.labels
+        self._columns = {name: column for column, name in enumerate(qualified(labels))}
+        self._relations = manifest.architecture.relations.names
+        self._overview = Overview(len(self._columns))
+        self._title, self._is_corpus, self._folder = title, is_corpus, folder
+        self._stories: list[dict[str, Any]] = []
+        self._skipped: list[list[str]] = []
+        self._counts: Counter[str] = Counter()
+        self.out_of_time: list[str] = []
+        order = sorted(labels, key=lambda task: task != "plutchik")
+        self._tasks = [
+            {
+                "title": TASK_TITLES.get(task, task.capitalize()),
+                "labels": [[label, self._columns[f"{task}:{label}"]] for label in labels[task]],
+            }
+            for task in order
         ]
-        states[state["sentence_number"]].append(
-            (state["character"], [sorted(of_task, key=lambda pair: -pair[1]) for of_task in labels])
+        shipped = read_yaml(locate("resources/accuracy.yaml"), dict[str, str])
+        self._accuracy = [
+            shipped["states"] if model == SHIPPED / "states" else _own_accuracy(manifest),
+            shipped["desires"]
+            if judge == SHIPPED / "desires"
+            else "Desires are judged by a model of your own.",
+        ]
+
+    def add(self, analysis: Analysis) -> None:
+        story, graph = analysis.story, analysis.graph
+        if graph.skipped:
+            self._counts["skipped"] += 1
+            if len(self._skipped) < MAX_LISTED:
+                self._skipped.append([story.story_id, graph.skipped])
+            return
+        chosen = np.zeros((len(graph.nodes), len(self._columns)), dtype=bool)
+        for row, state in zip(chosen, analysis.labelling.states, strict=True):
+            row[[self._columns[label] for label in state.after]] = True
+        self._overview.add(analysis, chosen)
+        self._counts.update(
+            stories=1,
+            sentences=len(graph.sentences),
+            characters=len(graph.characters),
+            desires=len(analysis.desires.found),
         )
-    numbers = {sentence["start"]: sentence["sentence_number"] for sentence in rows["sentences"]}
-    stated, shown = defaultdict(list), defaultdict(list)
-    for desire in rows["desires"]:
-        desire = desire | {"evidence_number": numbers.get(desire["evidence_start"])}
-        stated[desire["sentence_number"]].append(desire)
-        shown[desire["evidence_number"]].append(desire)
-    return rows | {"states": states, "stated": stated, "shown": shown}
+        late = [] if analysis.labelling.optimal else [story.story_id]
+        self.out_of_time += late
+        if len(self._stories) >= MAX_LISTED:
+            return
+        if self._folder and self._is_corpus and len(graph.sentences) > BOOK_SENTENCES:
+            whole = self._story(analysis, chosen)
+            link = f"{BOOKS}/{len(self._stories) + 1:04d}.html"
+            data = {"stories": [whole], "index": "../report.html"}
+            write_page(
+                self._folder / link, "report.html", **self._values(story.story_id, data), out_of_time=late
+            )
+            cast = sorted(whole["characters"], key=lambda character: -character["mentions"])[:30]
+            self._stories.append(
+                {key: whole[key] for key in ("id", "columns", "words")} | {"link": link, "characters": cast}
+            )
+        elif self._counts["shown sentences"] < MAX_SENTENCES:
+            self._counts["shown sentences"] += len(graph.sentences)
+            self._stories.append(self._story(analysis, chosen))
+
+    def page(self, metrics: Mapping[str, pa.Table], run: Mapping[str, Any]) -> Iterator[str]:
+        scores: dict[tuple[str, str, str], dict[str, Any]] = defaultdict(dict)
+        for row in metrics["metrics"].to_pylist() if metrics else []:
+            scores[row["split"], row["task"], row["label"]][row["inference"]] = row
+        data = {
+            "stories": self._stories,
+            "groupings": self._overview.groupings() if self._is_corpus else None,
+        }
+        return render(
+            "report.html",
+            **self._values(self._title, data),
+            counts=self._counts,
+            listed=len(self._stories),
+            skipped=self._skipped,
+            out_of_time=self.out_of_time,
+            scores=scores,
+            desire_scores=metrics["desire_metrics"].to_pylist() if metrics else [],
+            run=run,
+        )
+
+    def _values(self, title: str, data: dict[str, Any]) -> dict[str, Any]:
+        shared = {"tasks": self._tasks, "width": len(self._columns), "relations": self._relations}
+        return {"title": title, "accuracy": self._accuracy, "data": data | shared}
+
+    def _story(self, analysis: Analysis, chosen: np.ndarray) -> dict[str, Any]:
+        """Sentences and characters are known by their places, from 0. Long lists are flat, to stay small."""
+        graph = analysis.graph
+        places = {sentence.number: place for place, sentence in enumerate(graph.sentences)}
+        starts = {sentence.number: sentence.start for sentence in graph.sentences}
+        mentions = Counter(mention.character_id for mention in graph.mentions)
+        percent = np.round(100 * expit(analysis.scores.logits)).reshape(chosen.shape)
+        return {
+            "id": analysis.story.story_id,
+            "columns": [[column.name, column.value] for column in analysis.story.columns],
+            "words": analysis.words,
+            "headings": analysis.headings,
+            "sentences": [[s.number, s.chapter, s.text] for s in graph.sentences],
+            "characters": [
+                {
+                    "name": c.name,
+                    "aliases": c.aliases,
+                    "pronouns": c.pronouns,
+                    "narrator": c.is_narrator,
+                    "mentions": mentions[c.character_id],
+                }
+                for c in graph.characters
+            ],
+            "mentions": [
+                value
+                for m in graph.mentions
+                for value in (
+                    places[m.sentence_number],
+                    m.start - starts[m.sentence_number],
+                    m.end - m.start,
+                    m.character_id - 1,
+                )
+            ],
+            "nodes": [
+                value
+                for node in graph.nodes
+                for value in (places[node.sentence_number], node.character_id - 1)
+            ],
+            "states": base64.b64encode((percent + CHOSEN * chosen).astype(np.uint8)).decode(),
+            "edges": [
+                value
+                for e in graph.edges
+                for value in (e.source, e.target - e.source, self._relations.index(e.relation))
+            ],
+            "desires": [
+                {
+                    "sentence": places[desire.sentence_number],
+                    "character": desire.character_id - 1,
+                    "wanted": desire.wanted,
+                    "hypothetical": desire.hypothetical,
+                    "status": verdict.status,
+                    "percent": round(100 * max(verdict.p_fulfilled, 1 - verdict.p_fulfilled)),
+                    "evidence": None if verdict.status == "unknown" else places[verdict.evidence],
+                }
+                for desire, verdict in zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
+            ],
+        }
+
+
+def _own_accuracy(manifest: Manifest) -> str:
+    record = manifest.training.get("train")
+    if not record or max(record["validation"]) < 0:
+        return "States come from a model of your own, whose accuracy was not measured."
+    return (
+        f"States come from a model of your own, trained on {record.get('passages', 'your')} passages. "
+        f"Its mean F1 was {max(record['validation']):.0f} on the held-out ones that it was chosen by, "
+        "and may be lower on other text."
+    )

@@ -7,26 +7,34 @@ from pathlib import Path
 
 from storymind.errors import StorymindError
 from storymind.files import atomic, file_digest, write_json
-from storymind.model.manifest import ADAPTER, MANIFEST, NETWORK
+from storymind.model.manifest import ADAPTER, MANIFEST, NETWORK, POTENTIALS
 
 
 def _both(*tables: str) -> list[str]:
     return [f"{table}.{suffix}" for table in tables for suffix in ("parquet", "csv")]
 
 
+BOOKS = "books"
 TABLES = ("stories", "sentences", "characters", "mentions", "states", "desires", "skipped")
 ALWAYS_PUBLISHED = [*_both(*TABLES), "run.json", "report.html"]
 IF_LABELLED = _both("metrics", "desire_metrics")
 EXPORT = _both("desires_for_labelling")
 COMPARISON = _both("desire_systems", "desire_features")
+EXPERIMENTS = [*_both("experiments", "experiment_runs", "embedding_analysis"), "experiments.html"]
 # The hashes of all that was ever published to a folder, by file name.
 LEDGER = ".storymind-files.json"
 
 
 def run_files(learns: str | None) -> list[str]:
     """All that a run may replace. `learns` is the part of the model that it trains."""
-    model = [f"model/{learns}/{name}" for name in (ADAPTER, NETWORK, MANIFEST)] if learns else []
+    model = [f"model/{learns}/{name}" for name in (ADAPTER, NETWORK, POTENTIALS, MANIFEST)] if learns else []
     return model + IF_LABELLED + ALWAYS_PUBLISHED
+
+
+def book_pages(made: Path, output: Path) -> list[str]:
+    """Those of this run, and those of earlier runs, which must not outlast it."""
+    names = {path.relative_to(made).as_posix() for path in made.glob(f"{BOOKS}/*.html")}
+    return sorted(names | {name for name in _read_ledger(output) if name.startswith(f"{BOOKS}/")})
 
 
 def check_nothing_is_lost(output: Path, names: Iterable[str]) -> None:
@@ -65,11 +73,21 @@ def publish(files: Mapping[str, Path], output: Path, receipt: Path) -> None:
 
 def summary(output: Path) -> str:
     """What a finished run says last. A run that analysed nothing has failed."""
-    rows = json.loads((output / "run.json").read_bytes())["rows"]
+    run = json.loads((output / "run.json").read_bytes())
+    rows, late = run["rows"], len(run["solver_ran_out_of_time"])
     if not rows["stories"]:
         raise StorymindError(f"every story was skipped; {(output / 'skipped.csv').absolute()} says why")
     report = (output / "report.html").absolute()
-    return f"Stories analysed: {rows['stories']:,}; skipped: {rows['skipped']:,}. Report: {report}"
+    lines = [f"The solver ran out of time on {late:,} of the stories; run.json names them."] if late else []
+    lines += [
+        f"Sentences: {rows['sentences']:,}; characters: {rows['characters']:,}; desires: {rows['desires']:,}."
+    ]
+    lines += (
+        [f"{(output / 'skipped.csv').absolute()} says why stories were skipped."] if rows["skipped"] else []
+    )
+    return "\n".join(
+        [*lines, f"Stories analysed: {rows['stories']:,}; skipped: {rows['skipped']:,}. Report: {report}"]
+    )
 
 
 def _read_ledger(output: Path) -> dict[str, list[str]]:

@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import pyarrow as pa
 from scipy.special import expit
 
 from storymind.labels import LabelSets, column_name, of_task, qualified
-from storymind.records import Desires, Graph, Labelling, Scores, Story, Verdicts
+from storymind.report.analysis import Analysis
 
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -19,26 +18,12 @@ TEXT, WHOLE, FLAG, REAL = pa.string(), pa.int64(), pa.bool_(), pa.float64()
 DIGITS = 4
 
 
-@dataclass(frozen=True)
-class Analysis:
-    """All that the stages say of one story."""
-
-    story: Story
-    graph: Graph
-    scores: Scores
-    labelling: Labelling
-    desires: Desires
-    verdicts: Verdicts
-
-
 class Tables:
-    def __init__(self, labels: LabelSets, stories: Iterable[Story]) -> None:
+    def __init__(self, labels: LabelSets, carried: Iterable[str]) -> None:
         self.labels = labels
         self.probabilities = [f"p_{column_name(label)}" for label in qualified(labels)]
         own = {"story_id", "n_words", "n_sentences"}
-        self.carried = {
-            c.name: f"input_{c.name}" if c.name in own else c.name for story in stories for c in story.columns
-        }
+        self.carried = {name: f"input_{name}" if name in own else name for name in carried}
         probabilities = dict.fromkeys(self.probabilities, REAL)
         columns = {
             "stories": {"n_words": WHOLE, "n_sentences": WHOLE} | dict.fromkeys(self.carried.values(), TEXT),
@@ -93,7 +78,7 @@ class Tables:
     def _analysed(self, analysis: Analysis) -> Rows:
         story, graph = analysis.story, analysis.graph
         probabilities = expit(analysis.scores.logits.astype(float))
-        size = {"n_words": len(story.text.split()), "n_sentences": len(graph.sentences)}
+        size = {"n_words": analysis.words, "n_sentences": len(graph.sentences)}
         return {
             "stories": [size | {self.carried[column.name]: column.value for column in story.columns}],
             "sentences": [

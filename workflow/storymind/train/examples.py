@@ -4,15 +4,19 @@ import dataclasses
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from storymind.errors import StorymindError
 from storymind.files import digest
 from storymind.labels import LabelSets, qualified
-from storymind.records import Edge, Graph, Story
+from storymind.records import Edge, Embedding, Graph, Story
+
+T = TypeVar("T")
 
 PASSAGE_SENTENCES = 10
+MAX_NODES = 60  # in one example, as in Lee et al.
 VALIDATION_SHARE = 5  # one in five
 
 
@@ -59,6 +63,19 @@ class Example:
     coded: np.ndarray
 
 
+Embedded = tuple[Example, np.ndarray]
+
+
+def by_split(pairs: Iterable[tuple[Example, T]]) -> tuple[list[tuple[Example, T]], list[tuple[Example, T]]]:
+    """Those for training, and those for validation."""
+    splits = defaultdict(list)
+    for pair in pairs:
+        splits[pair[0].split].append(pair)
+    if not splits["train"] or not splits["validation"]:
+        raise StorymindError("after skipping, no stories are left for training or for validation")
+    return splits["train"], splits["validation"]
+
+
 def gold_labels(story: Story, graph: Graph, labels: LabelSets) -> tuple[np.ndarray, np.ndarray]:
     """For each node and label: whether it holds, and whether anybody judged that."""
     names = qualified(labels)
@@ -79,6 +96,18 @@ def labelled_examples(
         yield from examples_of(story, graph, labels, splits)
 
 
+def embedded_examples(
+    stories: Iterable[Story],
+    graphs: Iterable[Graph],
+    embeddings: Iterable[Embedding],
+    labels: LabelSets,
+    splits: Splits,
+) -> Iterator[Embedded]:
+    for story, graph, embedding in zip(stories, graphs, embeddings, strict=True):
+        for example in examples_of(story, graph, labels, splits):
+            yield example, embedding.vectors[example.rows]
+
+
 def examples_of(story: Story, graph: Graph, labels: LabelSets, splits: Splits) -> Iterator[Example]:
     """The story's training and validation passages. Test passages never leave this function."""
     gold, coded = gold_labels(story, graph, labels)
@@ -90,23 +119,28 @@ def examples_of(story: Story, graph: Graph, labels: LabelSets, splits: Splits) -
 
 def passages(graph: Graph) -> Iterator[tuple[list[int], Graph]]:
     """The graph in pieces that fit a batch, each with the places of its nodes in the whole."""
-    parts: dict[int, Graph] = defaultdict(
-        lambda: dataclasses.replace(graph, sentences=[], mentions=[], nodes=[], edges=[])
-    )
-    rows: dict[int, list[int]] = defaultdict(list)
+    sentences, rows, edges = defaultdict(list), defaultdict(list), defaultdict(list)
     for sentence in graph.sentences:
-        parts[passage_of(sentence.number)].sentences.append(sentence)
-    homes = [passage_of(node.sentence_number) for node in graph.nodes]
-    for row, (node, home) in enumerate(zip(graph.nodes, homes, strict=True)):
-        parts[home].nodes.append(node)
-        rows[home].append(row)
+        sentences[passage_of(sentence.number)].append(sentence)
+    for row, node in enumerate(graph.nodes):
+        rows[passage_of(node.sentence_number)].append(row)
     for edge in graph.edges:
-        if (home := homes[edge.source]) == homes[edge.target]:
-            parts[home].edges.append(
-                Edge(edge.source - rows[home][0], edge.target - rows[home][0], edge.relation)
+        edges[edge.target].append(edge)
+    for passage, own in rows.items():
+        for part in (own[start : start + MAX_NODES] for start in range(0, len(own), MAX_NODES)):
+            inside = [
+                Edge(edge.source - part[0], edge.target - part[0], edge.relation)
+                for row in part
+                for edge in edges[row]
+                if edge.source >= part[0]
+            ]
+            nodes = [graph.nodes[row] for row in part]
+            yield (
+                part,
+                dataclasses.replace(
+                    graph, sentences=sentences[passage], mentions=[], nodes=nodes, edges=inside
+                ),
             )
-    for home in rows:
-        yield rows[home], parts[home]
 
 
 def label_sets_of(stories: Iterable[Story], expected: dict[str, list[str] | None]) -> LabelSets:

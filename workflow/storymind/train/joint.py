@@ -1,4 +1,4 @@
-"""The encoder and the network as one trainable model, started from an earlier one as far as that fits."""
+"""The encoder and the network as one trainable model."""
 
 from pathlib import Path
 
@@ -6,46 +6,23 @@ import torch
 from torch import nn
 
 from storymind.model.backbone import save_adapter
-from storymind.model.encoder import StoryEncoder
-from storymind.model.manifest import ADAPTER, NETWORK, Architecture, Manifest
-from storymind.model.network import StateNetwork, load_network
+from storymind.model.encoder import new_encoder
+from storymind.model.manifest import ADAPTER, NETWORK
 from storymind.model.runtime import Runtime, save_weights
+from storymind.model.start import Start
+from storymind.train.starting import starting_network
 
 
 class JointModel(nn.Module):
-    def __init__(self, architecture: Architecture, start: Path | None, runtime: Runtime, seed: int) -> None:
+    def __init__(self, start: Start, runtime: Runtime, seed: int) -> None:
         super().__init__()
         torch.manual_seed(seed)
-        earlier = Manifest.load(start) if start else None
-        inherited = _what_fits(earlier.architecture, architecture) if earlier else "nothing"
-        if start and inherited != "everything":
-            kept = "only its encoder is kept, and the rest" if inherited == "encoder" else "training"
-            print(f"The weights of {start} do not fit these settings, so {kept} starts afresh.", flush=True)
-        adapter = start / ADAPTER if start and inherited != "nothing" else None
-        self.encoder = StoryEncoder(architecture.encoder, runtime, adapter, for_training=True)
-        self.network = StateNetwork(self.encoder.width, architecture).to(runtime.device)
-        self.manifest = Manifest(architecture=architecture)
-        if start and earlier and inherited == "everything":
-            self.network.load_state_dict(load_network(start).state_dict())
-            self.manifest.thresholds, self.manifest.transitions = earlier.thresholds, earlier.transitions
-        self.manifest.training = {"inherited": inherited}
-        if earlier and inherited != "nothing":
-            self.manifest.training["earlier"] = earlier.training
+        self.manifest = start.manifest
+        architecture = self.manifest.architecture
+        self.encoder = new_encoder(architecture.encoder, architecture.labels, runtime, start.adapter, True)
+        self.network = starting_network(start, self.encoder.width).to(runtime.device)
 
     def save(self, folder: Path) -> None:
         save_adapter(folder / ADAPTER, self.encoder.backbone)
         save_weights(folder / NETWORK, self.network.state_dict())
         self.manifest.save(folder)
-
-
-def _what_fits(earlier: Architecture, wanted: Architecture) -> str:
-    def encoder(architecture: Architecture) -> object:
-        return architecture.encoder.model_dump(exclude={"window_tokens"})
-
-    def shapes(architecture: Architecture) -> object:
-        network = architecture.network.model_dump(exclude={"dropout"})
-        return network, list(architecture.labels.items()), architecture.relations.names
-
-    if encoder(earlier) != encoder(wanted):
-        return "nothing"
-    return "everything" if shapes(earlier) == shapes(wanted) else "encoder"

@@ -6,22 +6,21 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from safetensors import safe_open
 from torch import Tensor, nn
 
 from storymind.config import Schedule
+from storymind.errors import StorymindError
 from storymind.model.runtime import load_weights, save_weights, trainable
 from storymind.progress import progress
 
 E = TypeVar("E")
 
-WARM_UP_SHARE = 0.06
 WEIGHT_DECAY = 0.01
 MAX_GRADIENT_NORM = 5.0
-CHECKPOINT_SECONDS = 60
 LENGTH_JITTER = 0.15
 
 
@@ -35,6 +34,13 @@ class History:
     @property
     def best_epoch(self) -> int:
         return self.scores.index(max(self.scores))
+
+    def record(self, schedule: Schedule, passages: int) -> dict[str, Any]:
+        """For a model's manifest."""
+        return schedule.model_dump(include=set(Schedule.model_fields)) | {
+            "passages": passages,
+            "validation": self.scores,
+        }
 
 
 def batches_by_length(
@@ -61,11 +67,14 @@ def fit(
 ) -> History:
     """Leaves `module` with the weights that `validate` scored highest, in evaluation mode."""
     parameters = trainable(module)
-    optimizer = torch.optim.AdamW(list(parameters.values()), weight_decay=WEIGHT_DECAY, fused=True)
+    optimizer = _optimizer(list(parameters.values()), schedule)
     best: dict[str, Tensor] = {}
     history = _resume(checkpoint, parameters, best, optimizer) if checkpoint.exists() else History()
+    if history.step:
+        print(f"Training resumes from its checkpoint at step {history.step:,}.", flush=True)
     per_epoch = -(-len(examples) // schedule.batch_size)
     total = schedule.epochs * per_epoch
+    warm_up = schedule.warm_up if schedule.warm_up >= 1 else schedule.warm_up * total
 
     def assess() -> None:
         module.eval()
@@ -73,12 +82,11 @@ def fit(
             history.scores.append(validate())
         if history.best_epoch == len(history.scores) - 1:
             best.update({name: value.detach().clone() for name, value in parameters.items()})
-        _save(checkpoint, history, parameters, best, optimizer)
 
     if not history.scores:
         assess()
-    saved = time.monotonic()
-    with progress([], title, total, "batch", history.step) as bar:
+    due = time.monotonic() + schedule.checkpoint_seconds
+    with progress(title, total, history.step) as bar:
         while (epoch := len(history.scores) - 1) < min(
             schedule.epochs, history.best_epoch + schedule.patience
         ):
@@ -87,23 +95,33 @@ def fit(
             for batch in batches[history.step - epoch * per_epoch :]:
                 # Seeded by step, so that a resumed run draws the same dropout.
                 torch.manual_seed(schedule.seed * 1_000_003 + history.step)
-                rise = (history.step + 1) / (WARM_UP_SHARE * total)
-                fall = (total - history.step) / ((1 - WARM_UP_SHARE) * total)
+                rise = (history.step + 1) / max(warm_up, 1)
+                fall = (total - history.step) / max(total - warm_up, 1)
                 optimizer.param_groups[0]["lr"] = schedule.learning_rate * min(rise, fall, 1)
                 optimizer.zero_grad()
-                loss(batch).backward()
-                nn.utils.clip_grad_norm_(parameters.values(), MAX_GRADIENT_NORM)
+                for start in range(0, len(batch), schedule.part_size):
+                    part = batch[start : start + schedule.part_size]
+                    (loss(part) * len(part) / len(batch)).backward()
+                if not nn.utils.clip_grad_norm_(parameters.values(), MAX_GRADIENT_NORM).isfinite():
+                    raise StorymindError(f"training diverged in '{title}'; lower its learning_rate")
                 optimizer.step()
                 history.step += 1
                 bar.update()
-                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                if time.monotonic() > due:
                     _save(checkpoint, history, parameters, best, optimizer)
-                    saved = time.monotonic()
+                    due = time.monotonic() + schedule.checkpoint_seconds
             assess()
             bar.set_postfix(validation=f"{history.scores[-1]:.2f}", refresh=False)
     module.load_state_dict(best, strict=False)
     module.eval()
     return history
+
+
+def _optimizer(parameters: list[Tensor], schedule: Schedule) -> torch.optim.Optimizer:
+    if schedule.optimizer == "sgd":
+        return torch.optim.SGD(parameters)
+    options: dict[str, Any] = {"betas": (0.9, 0.98), "eps": 1e-6} if schedule.optimizer == "roberta" else {}
+    return torch.optim.AdamW(parameters, weight_decay=WEIGHT_DECAY, fused=True, **options)
 
 
 def _save(

@@ -1,15 +1,18 @@
 """What training minimises, and the validation score and thresholds that it is judged by."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 from scipy.special import expit
 from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits
 
 from storymind.labels import LabelSets, task_columns
 from storymind.train.examples import Example
 
+MIN_LABELS_FOR_THRESHOLD = 30
+UNTUNED_THRESHOLD = 0.3
 THRESHOLDS = np.round(np.arange(0.05, 0.755, 0.01), 2)
 # F1 is flat near its best, so the best single threshold is noisy; neighbours are averaged.
 SMOOTHING = np.hanning(11)[1:-1] / np.hanning(11).sum()
@@ -19,12 +22,29 @@ def stacked(examples: Sequence[Example]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate([e.gold for e in examples]), np.concatenate([e.coded for e in examples])
 
 
-def state_loss(logits: Tensor, examples: Sequence[Example]) -> Tensor:
-    """Binary cross-entropy, summed over the labels that were coded and averaged over nodes."""
+def state_loss(logits: Tensor, examples: Sequence[Example], correlation: Tensor | None = None) -> Tensor:
+    """Binary cross-entropy, summed over the labels that were coded and averaged over nodes.
+
+    With a matrix of label correlations, the loss against the labels that it spreads the gold to is added.
+    """
     gold, coded = (torch.from_numpy(matrix).to(logits) for matrix in stacked(examples))
-    return torch.nn.functional.binary_cross_entropy_with_logits(logits, gold, coded, reduction="sum") / len(
-        logits
-    )
+    targets = [gold] if correlation is None else [gold, (gold @ correlation.detach()).clamp(0, 1)]
+    losses = [binary_cross_entropy_with_logits(logits, target, coded, reduction="sum") for target in targets]
+    return torch.stack(losses).sum() / len(logits)
+
+
+def chosen_thresholds(
+    logits: np.ndarray, examples: Sequence[Example], labels: LabelSets, earlier: Mapping[str, float]
+) -> dict[str, float]:
+    """A task with few gold labels among `examples` keeps its earlier threshold."""
+    best = tune_thresholds(logits, examples, labels)
+    gold, _ = stacked(examples)
+    return {
+        task: best[task][0]
+        if gold[:, columns].sum() >= MIN_LABELS_FOR_THRESHOLD
+        else earlier.get(task, UNTUNED_THRESHOLD)
+        for task, columns in task_columns(labels).items()
+    }
 
 
 def tune_thresholds(

@@ -7,12 +7,12 @@ import torch
 from torch import Tensor
 
 from storymind.config import Schedule
-from storymind.errors import StorymindError
-from storymind.model.encoder import Reading, script_of
-from storymind.train.examples import Example
+from storymind.model.script import Reading, script_of
+from storymind.train.examples import Example, by_split
 from storymind.train.joint import JointModel
 from storymind.train.loop import batches_by_length, fit
-from storymind.train.objective import stacked, state_loss, validation_score
+from storymind.train.objective import state_loss, validation_score
+from storymind.train.starting import prime_heads
 
 Read = tuple[Example, Reading]
 
@@ -21,17 +21,11 @@ def tune(
     model: JointModel, examples: Iterable[Example], schedule: Schedule, checkpoint: Path, stage: str
 ) -> None:
     """Fits `model` to the examples' labels, which may be probabilities."""
-    read = [(example, model.encoder.read(script_of(example.graph))) for example in examples]
-    training = [pair for pair in read if pair[0].split == "train"]
-    validation = batches_by_length(
-        [pair for pair in read if pair[0].split == "validation"], _length, schedule.batch_size
+    training, held_out = by_split(
+        (example, model.encoder.read(script_of(example.graph))) for example in examples
     )
-    if not training or not validation:
-        raise StorymindError("after skipping, no stories are left for training or for validation")
-    bias = model.network.heads.bias
-    if not bias.any():  # heads that were never trained start at the labels' frequencies
-        gold, coded = stacked([example for example, _ in training])
-        bias.data = torch.logit(torch.tensor((gold.sum(0) + 0.5) / (coded.sum(0) + 10))).to(bias)
+    validation = batches_by_length(held_out, _length, schedule.part_size)
+    prime_heads(model.network, [example for example, _ in training])
 
     def logits(batch: list[Read]) -> Tensor:
         return model.network(
@@ -39,16 +33,15 @@ def tune(
         )
 
     def validate() -> float:
-        held_out = [example for batch in validation for example, _ in batch]
         scores = torch.cat([logits(batch) for batch in validation])
-        return validation_score(scores, held_out, model.manifest.architecture.labels)
+        ordered = [example for batch in validation for example, _ in batch]
+        return validation_score(scores, ordered, model.manifest.architecture.labels)
 
     def loss(batch: list[Read]) -> Tensor:
-        return state_loss(logits(batch), [example for example, _ in batch])
+        return state_loss(logits(batch), [example for example, _ in batch], model.network.correlation)
 
     history = fit(model, training, _length, loss, validate, schedule, checkpoint, stage)
-    record = schedule.model_dump(include=set(Schedule.model_fields))
-    model.manifest.training[stage] = record | {"passages": len(training), "validation": history.scores}
+    model.manifest.training[stage] = history.record(schedule, len(training))
 
 
 def _length(pair: Read) -> int:

@@ -6,7 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from storymind.config import NetworkSettings
-from storymind.model.network import GraphEncoder, edge_tensor
+from storymind.model.convolution import edge_tensor
+from storymind.model.network import GraphEncoder
 from storymind.records import Graph
 
 PAPER_NETWORK = NetworkSettings(hidden=128, graph_layers=2, bases=4, dropout=0.2)
@@ -46,7 +47,11 @@ class NarrativeClassifier(nn.Module):
         self.sentences = nn.Sequential(
             nn.LayerNorm(width), nn.Dropout(PAPER_NETWORK.dropout), nn.Linear(width, hidden), nn.GELU()
         )
-        self.graph = GraphEncoder(2 * width, PAPER_NETWORK, len(self.relations)) if with_graph else None
+        self.graph = (
+            GraphEncoder(narratives[0].nodes.shape[1], PAPER_NETWORK, len(self.relations))
+            if with_graph
+            else None
+        )
         self.attention = nn.ModuleList(Attention(hidden) for _ in range(2 + with_graph))
         self.classifier = nn.Sequential(
             nn.Linear((3 + with_graph) * hidden, hidden),

@@ -1,5 +1,6 @@
 """Distillation: a larger model's probabilities on unlabelled stories, as examples to train on."""
 
+import dataclasses
 import functools
 import itertools
 from collections.abc import Iterable, Iterator
@@ -10,23 +11,23 @@ import torch
 from scipy.special import expit
 
 from storymind.cache import StoryCache
-from storymind.model.encoder import StoryEncoder, script_of
+from storymind.model.encoder import new_encoder
 from storymind.model.manifest import ADAPTER, Manifest
 from storymind.model.network import load_network
 from storymind.model.runtime import Runtime
+from storymind.model.script import script_of
+from storymind.pretrain.unsupervised import split_of
 from storymind.records import Graph, Scores
 from storymind.train.examples import Example, passages
 from storymind.train.loop import batches_by_length
 
-HELD_OUT_EVERY = 50
 # Unlike `embed`, this may batch stories, as its scores are only training targets.
-STORIES_PER_CHUNK, BATCH_SIZE = 200, 8
+STORIES_PER_CHUNK, BATCH_SIZE = 512, 64
 
 
 def teach(graphs: Iterable[Graph], teacher: Path, runtime: Runtime, cache: StoryCache) -> Iterator[Scores]:
-    encoder = StoryEncoder(
-        Manifest.load(teacher).architecture.encoder, runtime, teacher / ADAPTER, for_training=False
-    )
+    architecture = Manifest.load(teacher).architecture
+    encoder = new_encoder(architecture.encoder, architecture.labels, runtime, teacher / ADAPTER, False)
     network = load_network(teacher).to(runtime.device)
 
     @torch.inference_mode()
@@ -50,10 +51,19 @@ def _by_story(logits: np.ndarray, graphs: list[Graph]) -> list[np.ndarray]:
     return np.split(logits, np.cumsum([len(graph.nodes) for graph in graphs])[:-1])
 
 
-def taught_examples(graphs: Iterable[Graph], scores: Iterable[Scores]) -> Iterator[Example]:
-    usable = (pair for pair in zip(graphs, scores, strict=True) if pair[0].nodes)
-    for number, (graph, scored) in enumerate(usable):
-        for rows, passage in passages(graph):
-            probabilities = expit(scored.logits[rows])
-            split = "train" if number % HELD_OUT_EVERY else "validation"
-            yield Example(passage, split, rows, probabilities, np.ones(probabilities.shape, dtype=bool))
+def with_validation_as_lessons(examples: Iterable[Example]) -> Iterator[Example]:
+    for example in examples:
+        yield example
+        if example.split == "validation":
+            yield dataclasses.replace(example, split="train")
+
+
+def taught_examples(graphs: list[Graph], scores: Iterable[Scores]) -> Iterator[Example]:
+    """`scores` are each teacher's of all `graphs`, in turn. The targets are their mean probabilities."""
+    by_teacher = [expit(scored.logits) for scored in scores]
+    usable = (place for place, graph in enumerate(graphs) if graph.nodes)
+    for number, place in enumerate(usable):
+        probabilities = np.mean(by_teacher[place :: len(graphs)], axis=0)
+        for rows, passage in passages(graphs[place]):
+            targets = probabilities[rows]
+            yield Example(passage, split_of(number), rows, targets, np.ones(targets.shape, dtype=bool))

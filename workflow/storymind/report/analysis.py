@@ -1,0 +1,53 @@
+"""All that the stages say of one story, with or without its text."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+from storymind.annotate.layout import body, heading_before
+from storymind.records import Desires, Graph, Labelling, Scores, Story, Verdicts
+
+
+@dataclass(frozen=True)
+class Analysis:
+    story: Story
+    graph: Graph
+    scores: Scores
+    labelling: Labelling
+    desires: Desires
+    verdicts: Verdicts
+    words: int
+    headings: dict[int, str]  # by chapter
+
+    @classmethod
+    def of(
+        cls,
+        story: Story,
+        graph: Graph,
+        scores: Scores,
+        labelling: Labelling,
+        desires: Desires,
+        verdicts: Verdicts,
+    ) -> "Analysis":
+        first, last = body(story.text)
+        headings = {
+            later.chapter: heading_before(story.text, earlier.end if earlier else first, later.start)
+            for earlier, later in itertools.pairwise([None, *graph.sentences])
+            if later and (earlier is None or earlier.chapter != later.chapter)
+        }
+        return cls(
+            story, graph, scores, labelling, desires, verdicts, len(story.text[first:last].split()), headings
+        )
+
+    def without_text(self) -> "Analysis":
+        """Carried columns go too, as any of them may hold a name."""
+        graph = replace(
+            self.graph,
+            sentences=[replace(sentence, text="") for sentence in self.graph.sentences],
+            characters=[
+                replace(c, name=f"Character {c.character_id}", aliases=[]) for c in self.graph.characters
+            ],
+        )
+        desires = replace(
+            self.desires, found=[replace(desire, wanted="", outcome="") for desire in self.desires.found]
+        )
+        return replace(self, story=Story(self.story.story_id, ""), graph=graph, desires=desires, headings={})
