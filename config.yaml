@@ -200,8 +200,8 @@ infer:
   # Optional rules of that file to put in force, and other rules of it to suspend.
   enable: []
   disable: []
-  # How much the learnt transitions between a character's states count; 0 turns them off.
-  transition_weight: 0.1
+  # How much the learnt transitions between a character's states count. On validation they did not help.
+  transition_weight: 0
   # `tuned` is each task's threshold from validation; a number sets all of them.
   threshold: tuned
   # For one integer program. Past it, the best labelling found is used, and the report says so.

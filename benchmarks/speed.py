@@ -25,6 +25,7 @@ from storymind.files import ROOT
 from storymind.parallel import usable_cores
 
 STAGES = ("annotate", "graph", "embed", "predict", "infer", "find", "judge", "report")
+LOGS = "results/*/*/*.log"
 RECIPE_STORIES = 24
 POLL_SECONDS = 0.2
 PYTHON_CALL = """
@@ -66,6 +67,7 @@ def timed(*command: object) -> Timing:
 
 def run(interface: str, source: Path, folder: Path) -> Timing:
     folder.mkdir(exist_ok=True)
+    earlier = set(folder.glob(LOGS))
     if interface == "python":
         timing = timed(sys.executable, "-c", PYTHON_CALL, source, folder / "report.html")
         timing.stages["second call"] = float(timing.output.split()[-1])
@@ -78,7 +80,7 @@ def run(interface: str, source: Path, folder: Path) -> Timing:
         timing = timed(
             sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", folder, "-c", "all", *settings
         )
-    for log in folder.glob("results/*/*/*.log"):
+    for log in set(folder.glob(LOGS)) - earlier:
         for line in log.read_text(errors="replace").splitlines():
             if line.startswith("seconds: "):
                 timing.stages[log.parts[-3]] += float(line.split()[1])
@@ -147,6 +149,16 @@ def row(*cells: object) -> None:
     )
 
 
+def report(name: str, interface: str, timing: Timing, baseline: dict[str, float]) -> None:
+    is_comparable = baseline and name.isdigit()
+    ratios = [
+        baseline[kind] * int(name) / timing.seconds if is_comparable else ""
+        for kind in ("padded", "unpadded")
+    ]
+    stages = [timing.stages.get(stage, "") for stage in (*STAGES, "second call")]
+    row(name, interface, timing.seconds, round(timing.megabytes), *ratios, *stages)
+
+
 def inputs(
     rocstories: Path, sizes: list[int], books: Path | None, scratch: Path
 ) -> Iterator[tuple[str, Path]]:
@@ -184,19 +196,7 @@ def main(
         for (name, source), interface in itertools.product(
             inputs(rocstories, counts, books, scratch), interfaces.split(",")
         ):
-            timing = run(interface, source, scratch / f"{name}-{interface}")
-            ratios = [
-                baseline[kind] * int(name) / timing.seconds if baseline and name.isdigit() else ""
-                for kind in ("padded", "unpadded")
-            ]
-            row(
-                name,
-                interface,
-                timing.seconds,
-                round(timing.megabytes),
-                *ratios,
-                *(timing.stages.get(stage, "") for stage in (*STAGES, "second call")),
-            )
+            report(name, interface, run(interface, source, scratch / f"{name}-{interface}"), baseline)
         if rebuild:
             for name, size in (
                 (f"{rebuild}", rebuild),
@@ -206,7 +206,7 @@ def main(
                 timing = run(
                     "cli", first_stories(rocstories, size, scratch / "growing.csv"), scratch / "growing"
                 )
-                row(name, "cli", timing.seconds, round(timing.megabytes))
+                report(name, "cli", timing, {})
         row("--help", "cli", f"{timed(Path(sys.executable).with_name('storymind'), '--help').seconds:.2f}")
 
 

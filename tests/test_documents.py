@@ -126,3 +126,8 @@ def test_metadata_joins_by_file_name_or_id(tmp_path):
     ):
         with pytest.raises(StorymindError, match=message):
             read(tmp_path, metadata=str(write_csv(table, [["file", "n"], *rows])))
+
+
+def test_a_row_with_neither_id_nor_text_is_no_story(tmp_path):
+    table = write_csv(tmp_path / "a.csv", [["id", "text", "age"], ["", "", "years"], ["1", "Al ran.", "30"]])
+    assert [story.story_id for story in read(table)] == ["1"]

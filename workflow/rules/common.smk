@@ -17,6 +17,8 @@ with one_line_errors():
     plans = Plans(config)
 plan = plans.main
 
+SMALL_INPUT_BYTES = 30_000
+
 
 wildcard_constraints:
     shard=r"\d+",
@@ -96,10 +98,15 @@ def variant(wildcards, threads):
     return plan_of(wildcards).overrides
 
 
-def beside_other_encoder():
-    """`embed` and `judge` share the cores, so that one loads its model while the other works."""
-    cores = workflow.resource_settings.cores or 2 * MAX_THREADS
-    return MAX_THREADS if plan.setup.learns else min(max(cores // 2, 1), MAX_THREADS)
+def encoder_threads():
+    """With little to encode, `embed` and `judge` mostly load their models, which they can do side by side."""
+    has_little = plan.input_bytes < SMALL_INPUT_BYTES or os.path.exists(os.path.join("results", "report"))
+    cores = workflow.resource_settings.cores
+    return (
+        min(max(cores // 2, 1), MAX_THREADS)
+        if cores and has_little and not plan.setup.learns
+        else MAX_THREADS
+    )
 
 
 def needs(megabytes, minutes, gpu=False):

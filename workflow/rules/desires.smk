@@ -46,7 +46,7 @@ rule judge:
         result("judge", "{shard}.log"),
     conda:
         "../../envs/torch.yaml"
-    threads: beside_other_encoder()
+    threads: encoder_threads()
     resources:
         **needs(4000, 120, gpu=True),
     params:

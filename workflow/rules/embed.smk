@@ -28,7 +28,7 @@ rule embed:
         versioned("embed", "{shard}.log"),
     conda:
         "../../envs/torch.yaml"
-    threads: beside_other_encoder()
+    threads: encoder_threads()
     resources:
         **needs(4000, 120, gpu=True),
     params:

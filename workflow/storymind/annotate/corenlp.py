@@ -3,6 +3,7 @@
 import functools
 import re
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import jpype
@@ -16,7 +17,7 @@ from storymind.records import Annotation, Coreference, Sentence, Token
 TOKENIZER = {"tokenize.options": "untokenizable=noneKeep,splitHyphenated=false,splitForwardSlash=false"}
 SPLITTER = TOKENIZER | {"annotators": "tokenize", "ssplit.newlineIsSentenceBreak": "never"}
 PARSER = TOKENIZER | {
-    "annotators": "tokenize,pos,lemma,ner,depparse",
+    "annotators": "tokenize,pos,lemma,ner",
     "ssplit.eolonly": "true",
     "ner.model": "edu/stanford/nlp/models/ner/english.all.3class.distsim.crf.ser.gz",
     "ner.applyFineGrained": "false",
@@ -51,11 +52,17 @@ class CoreNLP:
             f"CoreNLP ran out of memory; raise annotate.java_heap_mb above {settings.java_heap_mb}"
         )
         jpype.JClass("edu.stanford.nlp.util.logging.RedwoodConfiguration").errorLevel().apply()
-        coreference = {"annotators": f"{PARSER['annotators']},coref", "coref.algorithm": settings.coreference}
+        coreference = {
+            "annotators": f"{PARSER['annotators']},depparse,coref",
+            "coref.algorithm": settings.coreference,
+        }
         self._finds_chains = settings.coreference != "none"
         try:
             self._splitter = self._pipeline(SPLITTER)
             self._parser = self._pipeline(PARSER | coreference if self._finds_chains else PARSER)
+            # Called directly, as its annotator spends longer on enhanced graphs that nothing here reads.
+            parser = jpype.JClass("edu.stanford.nlp.parser.nndep.DependencyParser")
+            self._dependencies = parser.loadFromModelFile(parser.DEFAULT_MODEL)
         except jpype.JClass("java.lang.OutOfMemoryError") as error:
             raise self._out_of_memory from error
         self._document = jpype.JClass("edu.stanford.nlp.pipeline.CoreDocument")
@@ -74,13 +81,17 @@ class CoreNLP:
         tokens: list[Token] = []
         bases = []
         line, line_start = 0, 0
-        for parsed in document.sentences():
+        structures: list[Any] = []
+        self._guarded(
+            lambda: structures.extend(self._dependencies.predict(s.coreMap()) for s in document.sentences())
+        )
+        for parsed, structure in zip(document.sentences(), structures, strict=True):
             labels = list(parsed.tokens())
             # A line without a token gives no sentence, so find each sentence's line by its offset.
             while labels and labels[0].beginPosition() > line_start + len(lines[line]):
                 line, line_start = line + 1, line_start + len(lines[line]) + 1
             bases.append(len(tokens))
-            tokens += self._tokens(parsed, labels, sentences[line], line_start, bases[-1])
+            tokens += self._tokens(structure, labels, sentences[line], line_start, bases[-1])
         coreferences = []
         for chain in document.corefChains().values() if self._finds_chains else []:
             spans = [
@@ -108,14 +119,12 @@ class CoreNLP:
 
     @staticmethod
     def _tokens(
-        parsed: Any, labels: list[Any], sentence: Sentence, line_start: int, base: int
+        structure: Any, labels: list[Any], sentence: Sentence, line_start: int, base: int
     ) -> list[Token]:
-        basic = jpype.JClass(
-            "edu.stanford.nlp.semgraph.SemanticGraphCoreAnnotations$BasicDependenciesAnnotation"
-        )
         heads = {
-            edge.getDependent().index(): (base + edge.getGovernor().index() - 1, str(edge.getRelation()))
-            for edge in parsed.coreMap().get(basic.class_).edgeIterable()
+            edge.dep().index(): (base + governor - 1, str(edge.reln()))
+            for edge in structure.typedDependencies()
+            if (governor := edge.gov().index())
         }
         tokens = []
         for position, label in enumerate(labels, 1):
@@ -140,8 +149,12 @@ class CoreNLP:
 
     def _annotated(self, pipeline: Any, text: str) -> Any:
         document = self._document(text)
+        self._guarded(lambda: pipeline.annotate(document))
+        return document
+
+    def _guarded(self, call: Callable[[], object]) -> None:
         try:
-            within(self._seconds, lambda: pipeline.annotate(document))
+            within(self._seconds, call)
         except TimeoutError as error:
             raise AnnotationError(
                 f"stalled on it for over {self._seconds:g} s (annotate.time_limit_seconds)"
@@ -150,7 +163,6 @@ class CoreNLP:
             raise self._out_of_memory from error
         except jpype.JException as error:
             raise AnnotationError(f"failed on it ({type(error).__name__})") from error
-        return document
 
     @staticmethod
     def _pipeline(properties: dict[str, str]) -> Any:

@@ -53,6 +53,7 @@ class Plan:
             name: self.setup.lexicon(name) for name in LEXICONS if not self.config.corpora[name].path
         }
         size = sum(source.path.stat().st_size for source in self.setup.sources if not source.corpus)
+        self.input_bytes = size
         size = 0 if self.config.ingest.limit else size
         count = (
             max(math.ceil(size / BYTES_PER_SHARD), 1) if self.config.shards == "auto" else self.config.shards

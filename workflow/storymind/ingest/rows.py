@@ -58,6 +58,8 @@ def _identified(
     key = table.key(id_column) if id_column else next((k for k in ID_KEYS if k in table.names), None)
     carried = {other: name for other, name in table.names.items() if other != key and other not in used}
     for number, row in enumerate(table.rows, 1):
+        if key and not any(row[column] for column in (key, *used)):
+            continue  # a note or a total beside the table
         story_id = row.required(table.names[key]) if key else str(number)
         yield (
             story_id,
