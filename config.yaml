@@ -149,8 +149,6 @@ teacher:
     batch_size: 8
     patience: 2
     seed: 0
-  # Whether it also trains on the validation stories, which then no longer measure the model fairly.
-  learns_validation: false
   # Further teachers, each as its changes to the settings above. Their probabilities are averaged.
   others: []
 

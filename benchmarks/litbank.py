@@ -6,15 +6,23 @@ FOLDER holds LitBank's coreference files, a .txt and an .ann for each novel.
 """
 
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
+import typer
 from scipy.optimize import linear_sum_assignment
 
-import storymind
+from storymind.annotate.stage import annotate
+from storymind.cache import StoryCache
+from storymind.config import load_config
+from storymind.graph.aliases import Aliases
+from storymind.graph.people import load_people
+from storymind.graph.stage import build_graphs
+from storymind.parallel import usable_cores
+from storymind.records import Story
+from storymind.setup import Setup
 
 Span = tuple[int, int]
 Clusters = dict[Span, Hashable]
@@ -98,22 +106,21 @@ def scores(novels: list[dict[str, np.ndarray]]) -> dict[str, float]:
     return {name: round(float(value), 1) for name, value in f1.items()}
 
 
-def main(folder: Path) -> None:
-    novels = {path.stem: read_novel(path) for path in sorted(folder.glob("*.txt"))}
-    mentions = storymind.analyze({name: text for name, (text, _) in novels.items()}).mentions
+def main(folder: Path, coreference: str = "none") -> None:
+    texts, golds = zip(*map(read_novel, sorted(folder.glob("*.txt"))), strict=True)
+    config = load_config({"annotate": {"coreference": coreference}})
+    stories = [Story(str(number), text) for number, text in enumerate(texts)]
+    annotations = annotate(stories, config.annotate, StoryCache(), usable_cores())
+    graphs = build_graphs(
+        stories, annotations, load_people(config.graph.people), Setup(config).relations, Aliases()
+    )
     results = [
-        counts(
-            aligned(
-                mentions[mentions.story_id == name][["start", "end", "character_id"]].to_numpy().tolist(),
-                gold,
-            ),
-            gold,
-        )
-        for name, (_, gold) in novels.items()
+        counts(aligned([(m.start, m.end, m.character_id) for m in graph.mentions], gold), gold)
+        for graph, gold in zip(graphs, golds, strict=True)
     ]
     print("development (the first novel by name, the third, ...):", scores(results[::2]))
     print("held out (the others):", scores(results[1::2]))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    typer.run(main)

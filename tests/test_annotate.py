@@ -70,6 +70,18 @@ def test_a_gutenberg_book_loses_its_notices_and_contents_and_keeps_its_offsets()
     assert found == [(1, "Al went t"), (2, "Al slept.")]
 
 
+@pytest.mark.parametrize(
+    "opening", ["---\ntitle: Al\n---\n{short}", "Contents\n\nThe Mill\nThe End\n\n{long}"]
+)
+def test_a_story_before_the_first_heading_is_no_front_matter(opening):
+    prose = "Al went to the mill with all of the corn that he had. "
+    text = (
+        opening.format(short="Bo ran.", long=f"{prose * 3}Bo ran.")
+        + f"\n\n# One\n\n{prose}\n\n# Two\n\n{prose}"
+    )
+    assert "Bo ran." in sentences(text)
+
+
 def test_bare_numerals_are_headings_only_if_there_are_several():
     assert sentences("I.\n\nAl ran.\n\nII.\n\nAl sat.\n\nIII.\n\nAl ate.") == [
         "Al ran.",

@@ -14,6 +14,10 @@ from storymind.train.examples import Example
 from storymind.train.potentials import Energy, hinge_loss, local_loss
 
 DEEDS = {"ate a pie": ("physiological", "food", "joy"), "lost a race": ("esteem", "competition", "sadness")}
+END_TO_END = {
+    "tune": {"epochs": 8, "warm_up": 0.1, "learning_rate": 1e-3, "batch_size": 4},
+    "infer": {"threshold": "tuned"},
+}
 VARIANTS = {
     "random": {"baseline": "random"},
     "TF-IDF": {"baseline": "tfidf", "seeds": [0]},
@@ -24,14 +28,8 @@ VARIANTS = {
         "settings": {"potentials": {"training": "hinge", "epochs": 1}},
     },
     "link": {"seeds": [0], "settings": {"pretrain": {"objective": "link"}}},
-    "LC": {
-        "presets": ["paper", "lc"],
-        "seeds": [0],
-        "settings": {
-            "tune": {"epochs": 2, "warm_up": 0.1, "learning_rate": 1e-3},
-            "infer": {"threshold": "tuned"},
-        },
-    },
+    "ENG": {"presets": "paper", "seeds": [0], "settings": END_TO_END},
+    "LC": {"presets": ["paper", "lc"], "seeds": [0], "settings": END_TO_END},
 }
 
 
@@ -86,7 +84,9 @@ def test_the_table_has_each_variant_and_those_that_learn_beat_chance(folder):
     )
     f1 = table.groupby("variant", sort=False).f1.mean()
     assert list(f1.index) == list(VARIANTS)
-    assert f1.drop("random").min() > f1["random"] + 15
+    assert f1["random"] < 50
+    # Giving every node the labels of both deeds would score 67.
+    assert f1.drop("random").min() > 80
     assert set(table.query("variant == 'random'").seeds) == {2}
     assert table.query("variant == 'random'").f1_spread.min() > 0
     assert "verb in its story" in (folder / "results/latest/experiments.html").read_text()
@@ -97,7 +97,7 @@ def test_variants_share_what_lies_upstream(folder):
     versions = {
         stage: len(list(folder.glob(f"results/{stage}/*"))) for stage in ("annotate", "embed", "train")
     }
-    assert versions == {"annotate": 1, "embed": 3, "train": 4}
+    assert versions == {"annotate": 1, "embed": 4, "train": 5}
     [model] = folder.glob("results/potentials/*/model/model.json")
     assert json.loads(model.read_text())["training"]["potentials of transitions"]["loss"] == "hinge"
     more = VARIANTS | {"strict": {"settings": {"infer": {"threshold": 0.5}}}}

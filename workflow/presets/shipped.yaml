@@ -1,10 +1,9 @@
-# Trains the shipped model of needs, motives and emotions from public encoders alone. It needs a GPU.
+# Trains a model of needs, motives and emotions like the shipped one, from public encoders alone.
 graph:
   connectives: resources/connectives.yaml
 teacher:
   encoder: {adapter_rank: 16, adapter_layers: 24, adapter_modules: query|key|value|dense}
   tune: {epochs: 3, learning_rate: 6.0e-4, batch_size: 32}
-  learns_validation: true
   others:
     - {encoder: {pooled_layers: 8}, tune: {seed: 1}}
     - {encoder: {layers: 21}, tune: {seed: 2}}
@@ -16,13 +15,13 @@ teacher:
         layers: 18
       tune: {seed: 3}
     - {encoder: {<<: *deberta, layers: 16}, tune: {seed: 4}}
-encoder: {adapter_rank: 24, adapter_layers: 12, adapter_modules: query|key|value|dense, dropout: 0}
+encoder: {adapter_rank: 16, adapter_layers: 8, adapter_modules: query|key|value|dense, dropout: 0}
 pretrain:
   objective: teacher
   input: [corpus:rocstories]
   stories: 20000
-  epochs: 5
-  learning_rate: 1.0e-3
-  batch_size: 64
+  learning_rate: 9.0e-4
+  batch_size: 16
 # Tuning on the labels afterwards made it worse on validation.
 tune: {start: scratch, epochs: 0}
+train: {epochs: 0}

@@ -34,9 +34,6 @@ experiments:
     IL+ST at 0.5: {presets: il-st}
     IL: {presets: il, settings: {infer: {threshold: tuned}}}
     IL+ST: {presets: il-st, settings: {infer: {threshold: tuned}}}
-    IL+ST by Adam:
-      presets: il-st
-      settings: {potentials: {optimizer: adam}, infer: {threshold: tuned}}
     IL+ST by hinge loss:
       presets: il-st
       settings: {potentials: {training: hinge, epochs: 3}, infer: {threshold: tuned}}

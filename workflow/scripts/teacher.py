@@ -1,6 +1,5 @@
 from storymind.dag.job import current_job
 from storymind.model.start import Start
-from storymind.pretrain.teaching import with_validation_as_lessons
 from storymind.records import Graph, Story
 from storymind.train.examples import Splits, labelled_examples
 from storymind.train.joint import JointModel
@@ -11,7 +10,5 @@ with current_job(globals()) as job, job.output_folder() as folder:
     start = Start.inheriting(job.setup.architecture(job.labels, teacher.encoder), None)
     model = JointModel(start, job.runtime(), teacher.tune.seed)
     examples = labelled_examples(job.read(Story), job.read(Graph), job.labels, Splits(job.read(Story)))
-    if teacher.learns_validation:
-        examples = with_validation_as_lessons(examples)
     tune(model, examples, teacher.tune, job.checkpoint, job.rule)
     model.save(folder)

@@ -11,7 +11,7 @@ from storymind.annotate.stage import annotate
 from storymind.cache import StoryCache
 from storymind.config import load_config
 from storymind.desires.find import find_desires
-from storymind.desires.judge import judge
+from storymind.desires.judge import judge, keep_loaded
 from storymind.desires.patterns import load_patterns
 from storymind.embed import embed
 from storymind.graph.aliases import load_aliases
@@ -64,6 +64,7 @@ def analyze(
     scores = list(predict(graphs, embeddings, setup.model))
     labellings = infer(graphs, scores, setup.manifest, settings.infer)
     desires = list(find_desires(stories, annotations, graphs, load_patterns(settings.desires.patterns)))
+    keep_loaded(setup.judge, runtime)  # or a later call would wait for it, if this one has no desire
     verdicts = judge(stories, graphs, desires, setup.judge, runtime, no_cache)
 
     analyses = map(Analysis.of, stories, graphs, scores, labellings, desires, verdicts)

@@ -145,7 +145,6 @@ class Pretrain(Schedule):
 class Teacher(Section):
     encoder: EncoderSettings
     tune: Schedule
-    learns_validation: bool
     others: list[dict[str, Any]]
 
 

@@ -48,7 +48,7 @@ def chapters(text: str) -> Iterator[Span]:
         (start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if text[start:end].strip()
     ]
     # Before the first chapter of a published book stand its title and contents, which are no prose.
-    published = first > 0 or CONTENTS.search(text, first, first + 5000)
+    published = GUTENBERG_START.search(text, 0, first) or CONTENTS.search(text, first, first + 5000)
     if published and len(headings) > 1 and any(PROSE.search(text, *span) for span in spans):
         yield from itertools.dropwhile(lambda span: _is_front_matter(text[slice(*span)]), spans)
     else:
@@ -68,9 +68,10 @@ def heading_before(text: str, start: int, end: int) -> str:
 def _is_front_matter(part: str) -> bool:
     contents = CONTENTS.search(part)
     lines = [line for line in part[: contents.start() if contents else None].split("\n") if line.strip()]
-    return len(part) < 10_000 and not any(
-        PROSE.search(line) or re.search(r" [a-z]+ [a-z]+[.!?]", line) for line in lines
-    )
+    has_sentence = any(PROSE.search(line) or re.search(r" [a-z]+ [a-z]+[.!?]", line) for line in lines)
+    # A chapter's title in the contents may read like a sentence, but not like a paragraph.
+    has_paragraph = any(len(PROSE.findall(paragraph)) > 2 for paragraph in re.split(r"\n\s*\n", part))
+    return len(part) < 10_000 and not has_sentence and not has_paragraph
 
 
 def _headings(text: str, first: int, last: int) -> list[Span]:

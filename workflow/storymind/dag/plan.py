@@ -147,7 +147,6 @@ class Plan:
             ["graph"],
             self._encoder(teacher.encoder),
             teacher.tune,
-            teacher.learns_validation,
             network,
         )
         # The teacher is a setting too, so that each has a cache of its own.

@@ -31,7 +31,7 @@ def judge(
     cache: StoryCache,
 ) -> Iterator[Verdicts]:
     """Each desire is read alone, never in a batch."""
-    identity = digest([[file_digest(path) for path in sorted(model.glob("*.*"))], runtime])
+    identity = _identity(model, runtime)
 
     def verdicts(story_id: str, passages: list[Passage]) -> Verdicts:
         with _loading:
@@ -54,6 +54,14 @@ def judge(
         yield from in_order(
             cached, zip(stories, graphs, desires, strict=True), lambda records: len(records[0].text), threads
         )
+
+
+def keep_loaded(model: Path, runtime: Runtime) -> None:
+    _load(model, _identity(model, runtime), runtime)
+
+
+def _identity(model: Path, runtime: Runtime) -> str:
+    return digest([[file_digest(path) for path in sorted(model.glob("*.*"))], runtime])
 
 
 def verdict_of(fulfilled: float, unknown: float, evidence: int, model: JudgeManifest) -> Verdict:

@@ -80,12 +80,10 @@ def load_backbone(
     if not for_training:
         model = model.merge_and_unload() if isinstance(model, PeftModel) else model
         model = model.to(runtime.device, runtime.dtype).requires_grad_(False).eval()
+        has_bfloat16 = runtime.device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
         if runtime.precision == "int8":
             pack(model, Int8Linear)
-        elif (runtime.device.type, runtime.precision) == (
-            "cpu",
-            "bfloat16",
-        ) and torch.cpu._is_avx512_bf16_supported():
+        elif runtime.precision == "bfloat16" and has_bfloat16:
             pack(model, PackedLinear)
         return model
     for parameter in model.parameters():

@@ -1,6 +1,5 @@
 """Distillation: a larger model's probabilities on unlabelled stories, as examples to train on."""
 
-import dataclasses
 import functools
 import itertools
 from collections.abc import Iterable, Iterator
@@ -49,13 +48,6 @@ def teach(graphs: Iterable[Graph], teacher: Path, runtime: Runtime, cache: Story
 
 def _by_story(logits: np.ndarray, graphs: list[Graph]) -> list[np.ndarray]:
     return np.split(logits, np.cumsum([len(graph.nodes) for graph in graphs])[:-1])
-
-
-def with_validation_as_lessons(examples: Iterable[Example]) -> Iterator[Example]:
-    for example in examples:
-        yield example
-        if example.split == "validation":
-            yield dataclasses.replace(example, split="train")
 
 
 def taught_examples(graphs: list[Graph], scores: Iterable[Scores]) -> Iterator[Example]:
