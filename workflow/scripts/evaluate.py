@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from storymind.dag.job import current_job
-from storymind.evaluate import evaluate
+from storymind.evaluate import METRICS, evaluate
 from storymind.model.manifest import Manifest
 from storymind.records import Graph, Labelling, Story
 from storymind.storage import write_table
@@ -10,7 +10,8 @@ from storymind.train.examples import Splits
 with current_job(globals()) as job:
     splits = Splits(job.read(Story)) if job.setup.trains else None
     labels = Manifest.load(job.model).architecture.labels
-    is_labelled = any(state.coded for story in job.read(Story) for state in story.states)
-    records = (job.read(Story), job.read(Graph), job.read(Labelling)) if is_labelled else ((), (), ())
-    metrics = evaluate(*records, labels, splits)
+    if any(state.coded for story in job.read(Story) for state in story.states):
+        metrics = evaluate(job.read(Story), job.read(Graph), job.read(Labelling), labels, splits)
+    else:
+        metrics = METRICS.empty_table()
     write_table(Path(job.output.metrics), metrics, job.provenance)

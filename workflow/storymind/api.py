@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -30,7 +30,7 @@ from storymind.report.analysis import Analysis
 from storymind.result import Result
 from storymind.setup import Setup
 
-Texts = str | Path | pd.DataFrame | Iterable[str] | Mapping[Any, str]
+Texts: TypeAlias = str | Path | pd.DataFrame | Iterable[str] | Mapping[Any, str]
 
 
 def analyze(

@@ -59,4 +59,4 @@ def advance(stories: float) -> None:
     """Lets a stage show that a share of a long story is done."""
     with _lock:
         if _stories is not None:
-            _stories.update(min(stories, _stories.total - _stories.n))
+            _stories.update(min(stories, (_stories.total or 0) - _stories.n))

@@ -93,7 +93,7 @@ def _narrators_names(
     for phrase in phrases:
         if phrase.kind == "name":
             uses[phrase.title, *phrase.key].append(phrase)
-    found = {}
+    found: dict[str, str] = {}
     for named in uses.values():
         spoken = [phrase for phrase in named if parse.quotation[phrase.head]]
         calls = [phrase for phrase in spoken if parse.is_vocative(phrase.first, phrase.last)]

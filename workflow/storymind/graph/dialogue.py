@@ -62,9 +62,9 @@ def find_voices(
                 if paragraph - 1 not in by_paragraph
             ),
             *(
-                who
+                earlier
                 for step in (3, 4, 2)
-                if (who := by_paragraph.get(paragraph - step)) is not by_paragraph.get(paragraph - 1)
+                if (earlier := by_paragraph.get(paragraph - step)) is not by_paragraph.get(paragraph - 1)
             ),
         ]
         speakers[quotation] = by_paragraph[paragraph] = next(

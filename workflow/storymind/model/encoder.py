@@ -123,7 +123,7 @@ class StoryEncoder(Encoder):
         size = WINDOWS_PER_PASS if self.for_training or self.runtime.device.type == "cuda" else 1
         batches = [slice(start, start + size) for start in range(0, len(windows), size)]
         for batch, states in zip(
-            batches, mapper(lambda batch: self._token_states(windows[batch]), batches), strict=True
+            batches, mapper(self._token_states, [windows[batch] for batch in batches]), strict=True
         ):
             rows = self.padded(owners[batch], 0).flatten()
             sums.index_add_(0, rows, states.flatten(0, 1))

@@ -15,7 +15,7 @@ function unpack(stored) {
     return node;
   });
   for (const [sentence, start, length, character] of tuples(stored.mentions, 4)) story.text[sentence].mentions.push({ start, end: start + length, who: story.cast[character] });
-  story.ranked = [...story.cast].sort((a, b) => b.nodes.length - a.nodes.length);
+  story.ranked = [...story.cast].sort((a, b) => b.mentions - a.mentions || b.nodes.length - a.nodes.length);
 
   const runs = (key, name) => {
     const found = [];
