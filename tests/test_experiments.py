@@ -109,6 +109,10 @@ def test_variants_share_what_lies_upstream(folder):
     }
 
 
+def test_a_folder_from_init_runs_the_whole_workflow_by_default(folder):
+    assert {"ingest", "tune", "report"} <= rules_run(snakemake(folder, "-n"))
+
+
 def test_a_wrong_variant_is_named(folder):
     result = experiments(folder, "-n", variants={"odd": {"settings": {"netwrk": {}}}})
     assert "the variant 'odd': unknown setting 'netwrk'" in result.stderr

@@ -17,6 +17,12 @@ from storymind.files import ROOT
 
 
 include: ROOT / "Snakefile"
+
+
+rule results:
+    default_target: True
+    input:
+        rules.all.input,
 """
 COPIED = ("config.yaml", "profiles", "workflow/profiles", "workflow/presets", "workflow/schemas")
 

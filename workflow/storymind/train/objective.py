@@ -37,13 +37,17 @@ def chosen_thresholds(
     logits: np.ndarray, examples: Sequence[Example], labels: LabelSets, earlier: Mapping[str, float]
 ) -> dict[str, float]:
     """A task with few gold labels among `examples` keeps its earlier threshold."""
-    best = tune_thresholds(logits, examples, labels)
-    gold, _ = stacked(examples)
+    tuned = {task: threshold for task, (threshold, _) in _trusted(logits, examples, labels).items()}
+    return {task: tuned.get(task, earlier.get(task, UNTUNED_THRESHOLD)) for task in labels}
+
+
+def _trusted(
+    logits: np.ndarray, examples: Sequence[Example], labels: LabelSets
+) -> dict[str, tuple[float, float]]:
+    gold, columns = stacked(examples)[0], task_columns(labels)
+    tuned = tune_thresholds(logits, examples, labels)
     return {
-        task: best[task][0]
-        if gold[:, columns].sum() >= MIN_LABELS_FOR_THRESHOLD
-        else earlier.get(task, UNTUNED_THRESHOLD)
-        for task, columns in task_columns(labels).items()
+        task: best for task, best in tuned.items() if gold[:, columns[task]].sum() >= MIN_LABELS_FOR_THRESHOLD
     }
 
 
@@ -64,7 +68,7 @@ def tune_thresholds(
 
 
 def validation_score(logits: Tensor, examples: Sequence[Example], labels: LabelSets) -> float:
-    """Mean micro F1 at tuned thresholds; minus the loss if the gold is probabilities, or has no label."""
-    tuned = tune_thresholds(logits.cpu().numpy(), examples, labels) if examples[0].gold.dtype == bool else {}
+    """Mean micro F1 at tuned thresholds; minus the loss if the gold is probabilities or too few to tune by."""
+    tuned = _trusted(logits.cpu().numpy(), examples, labels) if examples[0].gold.dtype == bool else {}
     scores = [f1 for _, f1 in tuned.values()]
     return round(float(np.mean(scores)) if scores else -float(state_loss(logits, examples)), 4)
