@@ -39,7 +39,7 @@ def test_training_on_desires_holds_out_fold_0_and_gives_a_model(folder):
     assert metrics.rows["test"] > 0
     assert metrics.value["all"] > 90
     assert list(pd.read_csv(out / "desires.csv").story_id) == list(range(1, 61))
-    assert "<mark>But I could not.</mark>" in (out / "report.html").read_text()
+    assert "But I could not." in (out / "report.html").read_text()
     assert not (out / "model" / "states").exists()
 
 

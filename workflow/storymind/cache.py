@@ -1,6 +1,7 @@
 """A costly stage's results by story content, so that a changed input redoes only the changed stories."""
 
 import dataclasses
+import mmap
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -31,21 +32,23 @@ class StoryCache:
         key = digest(content)
         path = self.folder / key[:2] / f"{key[2:32]}.arrow"
         if path.exists():
-            stored = path.read_bytes()
+            stored = memoryview(path.read_bytes())
             if (payload := stored[:-CHECKSUM_BYTES]) and _checksum(payload) == stored[-CHECKSUM_BYTES:]:
                 record: Any = from_table(kind, pa.ipc.open_stream(payload).read_all())[0]
                 record.story_id = story_id
                 return record
             print(f"The cache file {path.absolute()} is damaged, so it is computed again.", flush=True)
         fresh = compute()
-        table, buffer = to_table(kind, [fresh]), pa.BufferOutputStream()
-        with pa.ipc.new_stream(buffer, table.schema) as stream:
-            stream.write_table(table)
-        payload = buffer.getvalue().to_pybytes()
-        with atomic(path) as scratch:
-            scratch.write_bytes(payload + _checksum(payload))
+        table = to_table(kind, [fresh])
+        with atomic(path) as scratch, scratch.open("w+b") as file:
+            with pa.ipc.new_stream(file, table.schema) as stream:
+                stream.write_table(table)
+            file.flush()
+            with mmap.mmap(file.fileno(), 0) as written:  # a novel's vectors are too large to copy
+                checksum = _checksum(written)
+            file.write(checksum)
         return fresh
 
 
-def _checksum(payload: bytes) -> bytes:
+def _checksum(payload: memoryview | mmap.mmap) -> bytes:
     return zlib.crc32(payload).to_bytes(CHECKSUM_BYTES)

@@ -73,7 +73,8 @@ def _array(hint: Any, values: list[Any]) -> pa.Array:
         columns = [_array(part, list(map(attrgetter(name), values))) for name, part in parts.items()]
         return pa.StructArray.from_arrays(columns, list(parts))
     if hint == Matrix:
-        numbers = np.concatenate([np.asarray(matrix, np.float32).ravel() for matrix in values])
+        flat = [np.asarray(matrix, np.float32).ravel() for matrix in values]
+        numbers = np.concatenate(flat) if len(flat) > 1 else flat[0]
         rows = _nested([len(row) for matrix in values for row in matrix], pa.array(numbers))
         items = pa.StructArray.from_arrays([rows], ["values"])
     else:

@@ -68,7 +68,7 @@ def tune_thresholds(
 
 
 def validation_score(logits: Tensor, examples: Sequence[Example], labels: LabelSets) -> float:
-    """Mean micro F1 at tuned thresholds; minus the loss if the gold is probabilities or too few to tune by."""
+    """Mean micro F1 at tuned thresholds; minus the loss if the gold is probabilities, or too sparse."""
     tuned = _trusted(logits.cpu().numpy(), examples, labels) if examples[0].gold.dtype == bool else {}
     scores = [f1 for _, f1 in tuned.values()]
     return round(float(np.mean(scores)) if scores else -float(state_loss(logits, examples)), 4)
