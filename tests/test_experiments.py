@@ -15,12 +15,12 @@ from storymind.train.potentials import Energy, hinge_loss, local_loss
 
 DEEDS = {"ate a pie": ("physiological", "food", "joy"), "lost a race": ("esteem", "competition", "sadness")}
 END_TO_END = {
-    "tune": {"epochs": 8, "warm_up": 0.1, "learning_rate": 1e-3, "batch_size": 4},
+    "tune": {"epochs": 20, "warm_up": 0.1, "learning_rate": 1e-3, "batch_size": 4},
     "infer": {"threshold": "tuned"},
 }
 VARIANTS = {
     "random": {"baseline": "random"},
-    "TF-IDF": {"baseline": "tfidf", "seeds": [0]},
+    "TF-IDF": {"baseline": "tfidf", "seeds": [0], "settings": {"train": {"epochs": 30}}},
     "graph": {},
     "hinge": {
         "presets": "il-st",
