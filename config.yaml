@@ -17,7 +17,7 @@ mode: train
 learn: states
 # Pieces that the input is cut into, each a job of its own. `auto`: one for every 20 MB of input.
 shards: auto
-# `auto` takes CUDA when there is one.
+# `auto` takes CUDA when there is a GPU that this PyTorch can use.
 device: auto
 # The encoder's arithmetic. `auto` takes bfloat16 where the processor has it, int8 on other x86 processors,
 # and float32 elsewhere. With int8, training is in float32.
@@ -49,7 +49,8 @@ corpora:
     sha256: null
 
 ingest:
-  # For a table of texts, when the columns cannot be told by their names.
+  # For a table of texts, when its sheet or columns cannot be told. `text_column` may be a list.
+  sheet: null
   text_column: null
   id_column: null
   # A table with a row for each file or story, whose other columns are carried through.
@@ -198,8 +199,9 @@ infer:
   # Optional rules of that file to put in force, and other rules of it to suspend.
   enable: []
   disable: []
-  # How much the learnt transitions between a character's states count. On validation they did not help.
-  transition_weight: 0
+  # How much the learnt transitions between a character's states count. `auto` is 1 for a model with neural
+  # potentials, and 0 for any other, whose table of transitions did not help on validation.
+  transition_weight: auto
   # `tuned` is each task's threshold from validation; a number sets all of them.
   threshold: tuned
   # For one integer program. Past it, the best labelling found is used, and the report says so.

@@ -19,7 +19,8 @@ dependencies:
       - psutil>=6,<8
       - pyarrow>=21,<28
       - pydantic>=2.11,<3
-      - python-calamine>=0.5,<1
+      - python-calamine>=0.12,<1
       - pyyaml>=6,<7
       - scipy>=1.15,<2
       - tqdm>=4.66,<5
+      - vadersentiment>=3.3,<4

@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -17,7 +18,7 @@ from storymind.graph.people import load_people
 from storymind.graph.relations import Connectives, Relations
 from storymind.graph.stage import build_graph
 from storymind.ingest.sources import find_sources
-from storymind.ingest.stories import read_stories
+from storymind.ingest.stories import Reader
 from storymind.labels import load_label_sets
 from storymind.records import Story
 
@@ -32,7 +33,7 @@ RELATIONS = Relations.of(read_yaml(locate("resources/connectives.yaml"), Connect
 
 def read(*paths, **ingest):
     config = load_config({"ingest": ingest})
-    return list(read_stories(find_sources(map(str, paths), {}), config.ingest, LABELS))
+    return list(Reader(config.ingest, LABELS).read(find_sources(map(str, paths), {})))
 
 
 def annotated(story, **settings):
@@ -103,3 +104,27 @@ def copy_of_project(folder):
     for name in ("Snakefile", "config.yaml", "pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, folder)
     return folder
+
+
+def started(command, ready, **options):
+    process = subprocess.Popen(
+        list(map(str, command)),
+        start_new_session=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        **options,
+    )
+    while not ready():
+        assert process.poll() is None
+        time.sleep(0.02)
+    return process
+
+
+def holding(pattern, folder):
+    """The files in which some words can be read."""
+
+    def content(path):
+        return pd.read_parquet(path).to_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
+
+    files = filter(Path.is_file, folder.rglob("*"))
+    return [path for path in files if re.search(pattern.encode(), content(path), re.IGNORECASE)]

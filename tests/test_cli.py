@@ -1,10 +1,11 @@
 """The command, installed from a wheel and run from elsewhere, and the Python call beside it."""
 
 import json
+import os
 import re
+import signal
 import sys
 import zipfile
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -14,10 +15,13 @@ from helpers import (
     INPUTS,
     SAMPLE,
     SMALL_ENCODER,
+    STORYMIND,
+    holding,
     one_line,
     read,
     run,
     small_sample,
+    started,
     storymind,
     write_csv,
     write_yaml,
@@ -37,6 +41,7 @@ CONTRACT = {
     "p_maslow_spiritual_growth",
     "desires": "desire_id sentence_number character_id character desire pattern negated hypothetical "
     "in_dialogue status p_fulfilled evidence evidence_start evidence_end",
+    "narrators": "character_id character n_sentences n_words p_maslow_spiritual_growth",
     "skipped": "reason",
 }
 
@@ -62,6 +67,7 @@ def out(tmp_path_factory):
     assert result.returncode == 0, result.stderr
     assert sorted(path.name for path in folder.iterdir() if path.is_dir()) == ["my {results} $x", "site"]
     assert "report.html" in result.stdout.splitlines()[-1]
+    assert re.search(r"survey.csv: header in row \d; text in '.+'; ids in '.+'; rows read: 4", result.stdout)
     return folder / "my {results} $x"
 
 
@@ -103,6 +109,7 @@ def test_text_stays_text_in_the_page_and_in_a_spreadsheet(out):
 
 def test_the_python_call_gives_the_same_tables(out):
     tables = analyze({story.story_id: story.text for story in read(*TEXTS, INPUTS / "survey.csv")})
+    del tables["narrators"]  # a file has no row there, and a value of a mapping has
     for name, table in tables.items():
         pd.testing.assert_frame_equal(table, pd.read_parquet(out / f"{name}.parquet")[list(table)], atol=0.02)
     assert list(analyze("Tom was glad.").states.story_id) == ["1"]
@@ -142,16 +149,17 @@ def test_a_blind_sheet_once_filled_in_scores_the_model(out, tmp_path):
     assert metrics.f1_low["joy"] <= metrics.f1["joy"] <= metrics.f1_high["joy"]
 
 
-def test_no_text_leaves_no_word_of_the_story_in_the_folder(tmp_path):
+def test_no_text_leaves_no_word_of_the_story_in_the_folder_however_the_run_ends(tmp_path):
     rows = [["id", "text", "name"], ["1", "Quentina wanted a xylophone. She bought one.", "Quentina"]]
-    result = storymind(
-        "analyze", write_csv(tmp_path / "quentina.csv", rows), "--no-text", "--out", tmp_path / "out"
-    )
+    out = tmp_path / "out"
+    command = [*STORYMIND, "analyze", write_csv(tmp_path / "quentina.csv", rows), "--no-text", "--out", out]
+    process = started(command, lambda: list(out.glob("results/graph/*/0000")))
+    os.killpg(process.pid, signal.SIGINT)
+    assert (process.wait(), holding("quentina|xylophone", out)) == (1, [])
+    result = run(*command)
     assert result.returncode == 0, result.stderr
-    for path in filter(Path.is_file, (tmp_path / "out").rglob("*")):
-        content = pd.read_parquet(path).to_csv().encode() if path.suffix == ".parquet" else path.read_bytes()
-        assert not re.search(b"(?i)quentina|xylophone", content), path
-    desires = pd.read_csv(tmp_path / "out" / "desires.csv")
+    assert holding("quentina|xylophone", out) == []
+    desires = pd.read_csv(out / "desires.csv")
     assert desires[["character", "status"]].to_numpy().tolist() == [["Character 1", "fulfilled"]]
 
 

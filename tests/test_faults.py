@@ -4,20 +4,36 @@ import json
 import os
 import re
 import signal
-import subprocess
 import sys
-import time
 
 import pandas as pd
 import pytest
+import torch
+import transformers
 
-from helpers import SAMPLE, SMALL_ENCODER, STORYMIND, one_line, read, run, small_sample, storymind, write_yaml
-from storymind import StorymindError
+from helpers import (
+    SAMPLE,
+    SMALL_ENCODER,
+    STORYMIND,
+    holding,
+    one_line,
+    read,
+    run,
+    small_sample,
+    started,
+    storymind,
+    write_yaml,
+)
+from storymind import StorymindError, prefetch
 from storymind.annotate import install, java
+from storymind.config import load_config
 from storymind.errors import known_cause
 from storymind.files import ROOT
+from storymind.model.backbone import load_pretrained
+from storymind.model.runtime import Runtime
+from storymind.setup import Setup
 
-TABLES = ("stories", "sentences", "characters", "mentions", "states", "desires", "skipped")
+TABLES = ("stories", "sentences", "characters", "mentions", "states", "desires", "narrators", "skipped")
 
 
 def tables(out):
@@ -26,20 +42,6 @@ def tables(out):
 
 def cached(out, stage="*"):
     return {path: path.stat().st_mtime_ns for path in out.glob(f"results/cache/{stage}/*/*/*.arrow")}
-
-
-def started(command, ready, **options):
-    process = subprocess.Popen(
-        list(map(str, command)),
-        start_new_session=True,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        **options,
-    )
-    while not ready():
-        assert process.poll() is None
-        time.sleep(0.02)
-    return process
 
 
 @pytest.fixture(scope="module")
@@ -90,24 +92,32 @@ def test_snakemake_refuses_a_second_run_and_after_a_kill_training_resumes(tmp_pa
     assert len(json.loads(manifest.read_text())["training"]["tune"]["validation"]) == 31
 
 
-def test_one_story_more_redoes_no_other_and_clean_removes_only_what_is_ours_and_old(shelf, whole):
+def test_one_story_more_redoes_no_other_and_a_withdrawn_one_leaves_no_trace(shelf, whole):
     before, work = pd.read_csv(whole / "states.csv"), cached(whole)
-    [old] = whole.glob("results/graph/*")
-    (shelf / "added.txt").write_text("Tom was glad.")
+    (shelf / "quentina.txt").write_text("Quentina was glad.")
     assert storymind("analyze", shelf, "--out", whole).returncode == 0
     after = pd.read_csv(whole / "states.csv")
-    pd.testing.assert_frame_equal(after[after.story_id != "added"].reset_index(drop=True), before)
+    pd.testing.assert_frame_equal(after[after.story_id != "quentina"].reset_index(drop=True), before)
     assert len(cached(whole).items() - work.items()) == 2
 
-    (old / "0000" / "notes.txt").write_text("mine")
-    (old / "0000" / "nodes.parquet").write_text("edited")
-    assert str(old) in storymind("clean", whole, "--dry-run").stdout
-    assert (old / "0000" / "edges.parquet").exists()
-    assert storymind("clean", whole).returncode == 0
-    assert sorted(path.name for path in old.rglob("*") if path.is_file()) == ["nodes.parquet", "notes.txt"]
-    assert len(list(whole.glob("results/embed/*"))) == 1
-    assert work.items() <= cached(whole).items()
+    (shelf / "quentina.txt").unlink()
     assert storymind("analyze", shelf, "--out", whole).returncode == 0
+    assert (holding("quentina", whole), cached(whole)) == ([], work)
+
+
+def test_clean_removes_only_what_is_ours_and_old(shelf, whole, tmp_path):
+    [old], work = whole.glob("results/infer/*"), cached(whole)
+    command = ["analyze", shelf, "--out", whole, "--config", tmp_path / "c.yaml"]
+    write_yaml(tmp_path / "c.yaml", {"infer": {"threshold": 0.6}})
+    assert storymind(*command).returncode == 0
+    (old / "0000" / "notes.txt").write_text("mine")
+    (old / "0000" / "states.parquet").write_text("edited")
+    assert str(old) in storymind("clean", whole, "--dry-run").stdout
+    assert (old / "0000" / "stories.parquet").exists()
+    assert storymind("clean", whole).returncode == 0
+    assert sorted(path.name for path in old.rglob("*") if path.is_file()) == ["notes.txt", "states.parquet"]
+    assert (len(list(whole.glob("results/report/*"))), cached(whole)) == (1, work)
+    assert storymind(*command).returncode == 0
     assert "Nothing to be done" in (whole / "results" / "snakemake.log").read_text()[-500:]
 
 
@@ -162,3 +172,42 @@ def test_with_no_java_one_is_fetched_and_runs_corenlp(tmp_path):
     result = run(sys.executable, "-c", script, env=env, cwd=ROOT / "tests")
     assert result.stdout.splitlines()[-1:] == ["['Tom', 'run', '.']"], result.stderr
     assert (tmp_path / f"java-{java.FETCHED}").is_dir()
+
+
+def test_a_jar_that_is_not_the_published_one_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("STORYMIND_CACHE", str(tmp_path))
+    monkeypatch.setattr(install, "JARS", {(*install.PROTOBUF, ""): "0" * 64})
+    with pytest.raises(StorymindError, match="not the published file"):
+        install.corenlp_jars()
+    assert not list(tmp_path.rglob("*.jar"))
+
+
+def test_a_gpu_that_pytorch_cannot_use_is_passed_over(monkeypatch):
+    def no_kernel(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    assert Runtime.choose("auto", "auto").device.type == "cpu"
+    with pytest.raises(StorymindError, match="no kernel image"):
+        Runtime.choose("cuda", "auto")
+
+
+def test_an_encoder_without_safetensors_asks_for_no_conversion(tmp_path, monkeypatch):
+    monkeypatch.setattr("transformers.modeling_utils.auto_conversion", pytest.fail)
+    monkeypatch.setattr("transformers.modeling_utils.cached_file", lambda *_, **__: None)
+    monkeypatch.setattr("transformers.modeling_utils.has_file", lambda *_, **__: False)
+    config = transformers.BertConfig()
+    with pytest.raises(StorymindError, match="cannot load the encoder"):
+        load_pretrained(
+            transformers.AutoModel, SMALL_ENCODER["name"], None, config=config, use_safetensors=True
+        )
+
+
+def test_the_download_covers_the_baselines_and_the_variants(monkeypatch):
+    fetched = []
+    monkeypatch.setattr(prefetch, "load_tokenizer", lambda name, _: fetched.append(name))
+    monkeypatch.setattr(prefetch, "load_pretrained", lambda *_, **__: None)
+    config = load_config({"experiments": {"variants": {"mine": {"settings": {"encoder": {"name": "mine"}}}}}})
+    prefetch.prefetch(Setup(config))
+    assert {"mine", config.encoder.name, config.baselines.sentence_encoder.name} <= set(fetched)

@@ -24,7 +24,7 @@ def appearances(story):
     [
         ("Tom met Sue in Paris. She thanked him. It rained. He left.", {"Tom": [1, 2, 4], "Sue": [1, 2]}),
         ("Anne Elliot sighed. Anne was tired.", {"Anne Elliot": [1, 2]}),
-        ("I called my mother. She was out.", {"Narrator": [1], "My mother": [1, 2]}),
+        ("I called my mother. She was out.", {"Narrator": [1, 2], "My mother": [1, 2]}),
         ("Ben and Ada hiked. They got lost.", {"Ben": [1, 2], "Ada": [1, 2]}),
         ("Ben bought apples. They were sour.", {"Ben": [1]}),
         ("Kate is a nurse. She called her friend Jill.", {"Kate": [1, 2], "Jill": [2]}),

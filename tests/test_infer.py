@@ -208,7 +208,7 @@ def test_only_the_rules_that_conflict_are_named(tmp_path):
         check_rules(load_config({"infer": {"rules": str(tmp_path / "rules.txt")}}).infer, LABELS)
 
 
-@pytest.mark.parametrize(("weight", "second"), [(0, []), (1, ["plutchik:joy"])])
+@pytest.mark.parametrize(("weight", "second"), [("auto", ["plutchik:joy"]), (0, []), (1, ["plutchik:joy"])])
 def test_neural_potentials_take_the_place_of_the_logits_and_transitions(config, weight, second):
     thresholds = dict.fromkeys(LABELS, 0.5)
     architecture = Architecture(

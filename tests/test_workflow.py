@@ -4,6 +4,7 @@ import functools
 import http.server
 import json
 import os
+import re
 import shutil
 import threading
 from contextlib import contextmanager
@@ -132,6 +133,18 @@ def test_a_stages_setting_reruns_it_and_what_follows(project, settings, stage):
 def test_a_precision_reruns_both_encoders_and_a_heap_size_nothing(project):
     assert rules_run(configured(project, "-n", precision="float32")) == onwards("tune") | onwards("judge")
     assert rules_run(configured(project, "-n", annotate={"java_heap_mb": 3000})) == set()
+
+
+@pytest.mark.parametrize("device", ["cuda", "cpu"])
+def test_the_rules_that_use_a_gpu_ask_for_one(project, device):
+    targets = ["all", "experiments", "compare_desires"]
+    experiments = {"seeds": [0], "embeddings": ["as configured"]}
+    result = configured(project, *targets, "-nF", device=device, experiments=experiments)
+    asking = set(
+        re.findall(r"rule (\w+):\n(?:    .*\n)*    resources: .*gpu=1", result.stdout + result.stderr)
+    )
+    wanted = {"tune", "embed", "train", "judge", "embedding_analysis", "desire_baseline"}
+    assert (result.returncode, asking) == (0, wanted if device == "cuda" else set())
 
 
 def test_a_moved_input_recomputes_nothing(project):

@@ -114,4 +114,4 @@ def needs(megabytes, minutes, gpu=False):
     return {
         "mem_mb": lambda wildcards, attempt: megabytes * attempt,
         "runtime": lambda wildcards, attempt: minutes * attempt,
-    } | ({"gpu": 1} if gpu and plan.config.device == "cuda" else {})
+    } | ({"gpu": lambda wildcards: 1 if plan_of(wildcards).config.device == "cuda" else None} if gpu else {})

@@ -31,7 +31,7 @@ rule desire_baseline:
         "../../envs/torch.yaml"
     threads: 1
     resources:
-        **needs(4000, 120),
+        **needs(4000, 120, gpu=True),
     script:
         "../scripts/desire_baseline.py"
 

@@ -31,7 +31,7 @@ rule embedding_analysis:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        **needs(4000, 60),
+        **needs(4000, 60, gpu=True),
     params:
         variant=variant,
     script:

@@ -43,6 +43,7 @@ rule ingest:
         corpora=corpora,
     output:
         stories=[directory(versioned("ingest", shard)) for shard in plan.shards],
+        tables=versioned("ingest", "tables.json"),
     log:
         versioned("ingest", "ingest.log"),
     conda:

@@ -42,6 +42,7 @@ rule report:
     input:
         stories=shards("ingest"),
         graphs=shards("graph"),
+        tables=result("ingest", "tables.json"),
         desires=shards("find"),
         scores=shards("predict"),
         labellings=shards("infer"),
@@ -81,5 +82,7 @@ rule publish:
     threads: 1
     resources:
         **needs(500, 60),
+    params:
+        content=lambda wildcards, threads: plan.content,
     script:
         "../scripts/publish.py"

@@ -12,7 +12,7 @@ rule train:
         "../../envs/torch.yaml"
     threads: 1
     resources:
-        **needs(4000, 60),
+        **needs(4000, 60, gpu=True),
     params:
         variant=variant,
     script:

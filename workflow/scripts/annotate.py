@@ -1,7 +1,6 @@
 from storymind.annotate.stage import annotate
-from storymind.cache import StoryCache
 from storymind.dag.job import current_job
 from storymind.records import Annotation, Story
 
 with current_job(globals()) as job:
-    job.write(Annotation, annotate(job.read(Story), job.config.annotate, StoryCache(job.cache), job.threads))
+    job.write(Annotation, annotate(job.read(Story), job.config.annotate, job.cache, job.threads))

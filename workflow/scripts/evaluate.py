@@ -10,7 +10,7 @@ from storymind.train.examples import Splits
 with current_job(globals()) as job:
     splits = Splits(job.read(Story)) if job.setup.trains else None
     labels = Manifest.load(job.model).architecture.labels
-    if any(state.coded for story in job.read(Story) for state in story.states):
+    if any(story.coded for story in job.read(Story)):
         metrics = evaluate(job.read(Story), job.read(Graph), job.read(Labelling), labels, splits)
     else:
         metrics = METRICS.empty_table()

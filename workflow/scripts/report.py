@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 from storymind.dag.job import current_job
@@ -11,6 +12,7 @@ with current_job(globals()) as job, job.output_folder() as folder:
         map(Analysis.of, *map(job.read, (Story, Graph, Scores, Labelling, Desires, Verdicts)))
     )
     metrics = {path.stem: open_parquet(path).read() for path in map(Path, job.input.metrics)}
-    write_outputs(
-        folder, job.read(Story), analyses, job.model, job.judge, metrics, job.params.run, job.provenance
-    )
+    run = job.params.run
+    for place, table in json.loads(Path(job.input.tables).read_bytes()).items():
+        run["inputs"][int(place)]["table"] = table if job.config.report.text else table | {"sheet": ""}
+    write_outputs(folder, job.read(Story), analyses, job.model, job.judge, metrics, run, job.provenance)

@@ -1,7 +1,6 @@
-from storymind.cache import StoryCache
 from storymind.dag.job import current_job
 from storymind.pretrain.teaching import teach
 from storymind.records import Graph, Scores
 
 with current_job(globals()) as job:
-    job.write(Scores, teach(job.read(Graph), job.model, job.runtime(), StoryCache(job.cache)))
+    job.write(Scores, teach(job.read(Graph), job.model, job.runtime(), job.cache))

@@ -1,6 +1,5 @@
 """The DAG's stages in one process, for Python programs."""
 
-import itertools
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -19,9 +18,8 @@ from storymind.graph.people import load_people
 from storymind.graph.stage import build_graphs
 from storymind.infer.stage import infer
 from storymind.ingest.sources import find_sources
-from storymind.ingest.stories import checked, read_stories, stories_of_table
-from storymind.ingest.table import table_of
-from storymind.ingest.text import tidy
+from storymind.ingest.stories import Reader
+from storymind.ingest.values import read_values
 from storymind.model.runtime import Runtime
 from storymind.parallel import MAX_THREADS, usable_cores
 from storymind.predict import predict
@@ -36,8 +34,9 @@ Texts: TypeAlias = str | Path | pd.DataFrame | Iterable[str] | Mapping[Any, str]
 def analyze(
     texts: Texts,
     *,
-    text_column: str | None = None,
+    text_column: str | list[str] | None = None,
     id_column: str | None = None,
+    sheet: str | None = None,
     model: str | Path | None = None,
     config: Mapping[str, Any] | None = None,
 ) -> Result:
@@ -46,9 +45,8 @@ def analyze(
     `config` changes settings of `config.yaml`. Nothing is written to disk, and CoreNLP and the
     encoders stay loaded for the next call.
     """
-    columns = {
-        name: value for name, value in (("text_column", text_column), ("id_column", id_column)) if value
-    }
+    given = {"text_column": text_column, "id_column": id_column, "sheet": sheet}
+    columns = {name: value for name, value in given.items() if value is not None}
     settings = load_config(
         config or {}, {"mode": "analyze", "ingest": columns}, {"model": str(model)} if model else {}
     )
@@ -74,27 +72,7 @@ def analyze(
 
 
 def _stories(texts: Texts, setup: Setup) -> Iterator[Story]:
-    settings, labels = setup.config.ingest, setup.expected_labels
+    reader = Reader(setup.config.ingest, setup.expected_labels)
     if isinstance(texts, Path):
-        return read_stories(find_sources([str(texts.expanduser().absolute())], {}), settings, labels)
-    if isinstance(texts, pd.DataFrame):
-        table = texts.reset_index() if texts.index.name not in (None, *texts.columns) else texts
-        rows = table.astype(object).where(table.notna(), None).itertuples(index=False)
-        stories = stories_of_table(
-            table_of(Path("the DataFrame"), [list(map(str, table.columns)), *rows], None), settings, labels
-        )
-        return checked(stories, settings)
-    named = (
-        texts.items()
-        if isinstance(texts, Mapping)
-        else enumerate([texts] if isinstance(texts, str) else texts, 1)
-    )
-    return checked(itertools.starmap(_story, named), settings)
-
-
-def _story(story_id: object, text: object) -> Story:
-    if pd.isna(text) is True:  # an empty cell of a column
-        text = ""
-    if not isinstance(text, str):
-        raise TypeError(f"story {story_id} is a {type(text).__name__}, but must be a string")
-    return Story(str(story_id), tidy(text))
+        return reader.read(find_sources([str(texts.expanduser().absolute())], {}))
+    return read_values(texts, reader)

@@ -15,22 +15,27 @@ from storymind.storage import from_table, to_table
 R = TypeVar("R")
 
 CHECKSUM_BYTES = 4
+USED = ".used"
 
 
 @dataclasses.dataclass(frozen=True)
 class StoryCache:
     """One immutable file a story, so that jobs on different nodes can share it without locks.
 
-    With no folder, nothing is kept.
+    With no folder, nothing is kept. `receipt` lists the entries that were used, so that others can go.
     """
 
     folder: Path | None = None
+    receipt: Path | None = None
 
     def get(self, kind: type[R], story_id: str, content: Any, compute: Callable[[], R]) -> R:
         if self.folder is None:
             return compute()
         key = digest(content)
         path = self.folder / key[:2] / f"{key[2:32]}.arrow"
+        if self.receipt:
+            with self.receipt.open("a") as receipt:
+                receipt.write(f"{path.stem}\n")
         if path.exists():
             stored = memoryview(path.read_bytes())
             if (payload := stored[:-CHECKSUM_BYTES]) and _checksum(payload) == stored[-CHECKSUM_BYTES:]:

@@ -16,7 +16,7 @@ app = typer.Typer(
 )
 
 Labelled = Annotated[
-    str, typer.Argument(help="A labelled states table, DesireDB table or StoryCommonsense archive.")
+    str, typer.Argument(help="A labelled table of states, texts or desires, or the StoryCommonsense archive.")
 ]
 Out = Annotated[Path, typer.Option(help="The folder for the report, the tables and all intermediate files.")]
 Model = Annotated[
@@ -24,6 +24,18 @@ Model = Annotated[
 ]
 Cores = Annotated[int | None, typer.Option(min=1, help="How many cores to use.", show_default="all")]
 ConfigFile = Annotated[Path | None, typer.Option("--config", help="A YAML file of settings to change.")]
+TextColumn = Annotated[
+    list[str] | None,
+    typer.Option(
+        help="The column of a table that holds the stories. Give it again for each further question."
+    ),
+]
+IdColumn = Annotated[str | None, typer.Option(help="The column of a table that names the stories.")]
+Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that holds the stories.")]
+Labels = Annotated[
+    list[str] | None,
+    typer.Option(metavar="COLUMN...", help="The columns of labels.", show_default="maslow reiss plutchik"),
+]
 Profile = Annotated[str | None, typer.Option(help="A Snakemake profile: a folder, or its name.")]
 
 
@@ -41,12 +53,9 @@ def analyze(
     ],
     out: Out,
     model: Model = None,
-    text_column: Annotated[
-        str | None, typer.Option(help="The column of a table that holds the stories.")
-    ] = None,
-    id_column: Annotated[
-        str | None, typer.Option(help="The column of a table that names the stories.")
-    ] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    sheet: Sheet = None,
     metadata: Annotated[
         str | None, typer.Option(metavar="TABLE", help="A row for each file, with columns to group by.")
     ] = None,
@@ -68,7 +77,9 @@ def analyze(
 ) -> None:
     """Find each character's needs, motives, emotions and desires. Writes tables and report.html."""
     options = _given(mode="analyze", input=inputs, model=model, graph=_given(aliases=aliases))
-    options["ingest"] = _given(text_column=text_column, id_column=id_column, metadata=metadata, limit=limit)
+    options["ingest"] = _given(
+        text_column=text_column, id_column=id_column, sheet=sheet, metadata=metadata, limit=limit
+    )
     _run(options | {"report": {"text": False} if no_text else {}}, out, cores, config, profile)
 
 
@@ -80,51 +91,78 @@ def train(
     context: typer.Context,
     labelled: Labelled,
     out: Out,
-    labels: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN...", help="The label columns to learn.", show_default="maslow reiss plutchik"
-        ),
-    ] = None,
+    labels: Labels = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    sheet: Sheet = None,
     model: Model = None,
     cores: Cores = None,
     config: ConfigFile = None,
     profile: Profile = None,
 ) -> None:
     """Train on labelled stories, starting from --model. The output folder then works as --model."""
-    if context.args and not labels:
-        raise typer.BadParameter(f"expected one input, but got also {context.args[0]}")
-    ingest = _given(label_columns=labels + context.args if labels else None)
+    ingest = _given(
+        label_columns=_all_labels(labels, context), text_column=text_column, id_column=id_column, sheet=sheet
+    )
     _run(_given(mode="train", input=[labelled], model=model, ingest=ingest), out, cores, config, profile)
 
 
-@app.command(epilog="Example: storymind evaluate coded.csv --out scores")
+@app.command(
+    epilog="Examples:\n\nstorymind evaluate coded.csv --out scores\n\n"
+    "storymind evaluate ann.csv bob.csv --out scores"
+)
 def evaluate(
     labelled: Labelled,
     out: Out,
+    second: Annotated[
+        Path | None, typer.Argument(help="Another coder's copy of the sheet, to score in place of a model.")
+    ] = None,
+    labels: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="For two coders: a column to compare.", show_default="all"),
+    ] = None,
+    text_column: TextColumn = None,
+    id_column: IdColumn = None,
+    sheet: Sheet = None,
     model: Model = None,
     cores: Cores = None,
     config: ConfigFile = None,
     profile: Profile = None,
 ) -> None:
-    """Score a model against your own labels."""
-    _run(_given(mode="evaluate", input=[labelled], model=model), out, cores, config, profile)
+    """Score a model against your own labels, or two coders against each other."""
+    ingest = _given(label_columns=labels, text_column=text_column, id_column=id_column, sheet=sheet)
+    if second is None:
+        _run(
+            _given(mode="evaluate", input=[labelled], model=model, ingest=ingest), out, cores, config, profile
+        )
+        return
+    from storymind.agreement import write_agreement
+    from storymind.config import load_config, read_settings
+
+    with one_line_errors():
+        settings = load_config(read_settings(config) if config else {}, {"ingest": ingest})
+        typer.echo(write_agreement([Path(labelled), second], out, settings))
 
 
-@app.command(epilog="Example: storymind sample novel-results --out sheet.csv --stories 40")
+@app.command(
+    epilog="Example: storymind sample survey-results --out sheet.csv --stories 40 --labels plutchik blame",
+    context_settings={"allow_extra_args": True},
+)
 def sample(
+    context: typer.Context,
     run: Annotated[Path, typer.Argument(metavar="RUN", help="The output folder of a run.")],
     out: Annotated[Path, typer.Option(help="The CSV file to write.")],
     stories: Annotated[
         int, typer.Option("--stories", "-n", min=1, help="How many stories, or passages of ten sentences.")
     ] = 30,
     seed: Annotated[int, typer.Option(help="Another seed draws other passages.")] = 0,
+    labels: Labels = None,
 ) -> None:
     """Draw a blind coding sheet from a run, for `evaluate` to score the model against."""
     from storymind.sample import write_sheet
 
     with one_line_errors():
-        typer.echo(write_sheet(run, out, stories, seed))
+        typer.echo(write_sheet(run, out, stories, seed, _all_labels(labels, context) or []))
 
 
 @app.command(epilog="Example: storymind init my-study")
@@ -149,6 +187,13 @@ def clean(
     with one_line_errors():
         for line in folders.clean(folder, dry_run):
             typer.echo(line)
+
+
+def _all_labels(labels: list[str] | None, context: typer.Context) -> list[str] | None:
+    """`--labels` takes all the words that follow it."""
+    if context.args and not labels:
+        raise typer.BadParameter(f"expected one input, but got also {context.args[0]}")
+    return labels + context.args if labels else None
 
 
 def _given(**settings: Any) -> dict[str, Any]:

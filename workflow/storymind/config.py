@@ -27,6 +27,11 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _as_text(value: Any) -> Any:
+    """A sheet or a column may be called 2024."""
+    return str(value) if type(value) is int else value
+
+
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Share = Annotated[float, Field(gt=0, lt=1)]
 
@@ -58,8 +63,9 @@ class Corpus(Section):
 
 
 class Ingest(Section):
-    text_column: str | None
-    id_column: str | None
+    sheet: Annotated[str | None, BeforeValidator(_as_text)]
+    text_column: Annotated[list[str], BeforeValidator(lambda value: _listed(_as_text(value)) or [])]
+    id_column: Annotated[str | None, BeforeValidator(_as_text)]
     metadata: File | None
     limit: Size | None
     labels: File
@@ -171,7 +177,7 @@ class Infer(Section):
     rules: File
     enable: Names
     disable: Names
-    transition_weight: NonNegative
+    transition_weight: Literal["auto"] | NonNegative
     threshold: Literal["tuned"] | Share
     time_limit_seconds: Positive
 

@@ -1,14 +1,15 @@
 """Needs labelled stories and the labels given to their nodes; provides the table of scores."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 
 from storymind.labels import LabelSets, qualified, task_columns
-from storymind.records import Graph, Labelling, State, Story
-from storymind.train.examples import Splits, passage_of
+from storymind.records import Graph, Labelling, Story
+from storymind.train.examples import Splits, coded_rows, passage_of
 
 RESAMPLES = 1000
 FEWEST_STORIES = 5
@@ -23,6 +24,18 @@ METRICS = pa.schema(
 )
 
 
+@dataclass(frozen=True)
+class Judgement:
+    """The gold labels of a node or a whole story, for the tasks in `coded`, and what each rival said."""
+
+    split: str
+    story_id: str
+    sentence_number: int
+    coded: list[str]
+    gold: list[str]
+    said: Sequence[Collection[str]]
+
+
 def evaluate(
     stories: Iterable[Story],
     graphs: Iterable[Graph],
@@ -30,30 +43,37 @@ def evaluate(
     labels: LabelSets,
     splits: Splits | None,
 ) -> pa.Table:
-    """Scores in percent, by split. The labels of a skipped story count as missed. `splits` are training's."""
+    """Scores in percent, by split. The labels of a skipped story count as missed. `splits` are training's.
+
+    A whole story has a label where any of its sentences has.
+    """
+
+    def judgements() -> Iterator[Judgement]:
+        for story, graph, labelling in zip(stories, graphs, labellings, strict=True):
+            for gold, rows in coded_rows(story, graph):
+                split = splits.of(story.story_id, gold.sentence_number) if splits else story.split
+                states = [labelling.states[row] for row in rows]
+                said = [{x for s in states for x in s.before}, {x for s in states for x in s.after}]
+                yield Judgement(
+                    split or "all", story.story_id, gold.sentence_number, gold.coded, gold.labels, said
+                )
+
+    return score(judgements(), labels, ["before", "after"])
+
+
+def score(judgements: Iterable[Judgement], labels: LabelSets, rivals: list[str]) -> pa.Table:
     names = qualified(labels)
     tasks = [task for task in labels for _ in labels[task]]
-    # For each split and passage: [before or after inference, label, outcome].
+    # For each split and passage: [rival, label, outcome].
     counts: dict[str, dict[tuple[str, int], np.ndarray]] = defaultdict(
-        lambda: defaultdict(lambda: np.zeros((2, len(names), 4), np.int32))
+        lambda: defaultdict(lambda: np.zeros((len(rivals), len(names), 4), np.int32))
     )
-    for story, graph, labelling in zip(stories, graphs, labellings, strict=True):
-        said = {
-            (node.sentence_number, graph.characters[node.character_id - 1].name): state
-            for node, state in zip(graph.nodes, labelling.states, strict=True)
-        }
-        for gold in (state for state in story.states if state.coded):
-            split = splits.of(story.story_id, gold.sentence_number) if splits else story.split
-            state = said.get((gold.sentence_number, gold.character), State([], []))
-            coded = [column for column, task in enumerate(tasks) if task in gold.coded]
-            for stage, chosen in enumerate((state.before, state.after)):
-                outcomes = [
-                    2 * (names[column] in gold.labels) + (names[column] in chosen) for column in coded
-                ]
-                counts[split or "all"][story.story_id, passage_of(gold.sentence_number)][
-                    stage, coded, outcomes
-                ] += 1
-    rows = [row for split in sorted(counts) for row in _rows(split, _units(counts[split]), labels)]
+    for one in judgements:
+        coded = [column for column, task in enumerate(tasks) if task in one.coded]
+        for rival, chosen in enumerate(one.said):
+            outcomes = [2 * (names[column] in one.gold) + (names[column] in chosen) for column in coded]
+            counts[one.split][one.story_id, passage_of(one.sentence_number)][rival, coded, outcomes] += 1
+    rows = [row for split in sorted(counts) for row in _rows(split, _units(counts[split]), labels, rivals)]
     return pa.Table.from_pylist(rows, METRICS)
 
 
@@ -65,7 +85,9 @@ def _units(passages: dict[tuple[str, int], np.ndarray]) -> np.ndarray:
     return np.array(list((stories if len(stories) >= FEWEST_STORIES else passages).values()))
 
 
-def _rows(split: str, counts: np.ndarray, labels: LabelSets) -> Iterator[dict[str, object]]:
+def _rows(
+    split: str, counts: np.ndarray, labels: LabelSets, rivals: list[str]
+) -> Iterator[dict[str, object]]:
     """Intervals hold 95% of the scores of the stories resampled with replacement."""
     rng = np.random.default_rng(0)
     flat = counts.reshape(len(counts), -1).astype(float)
@@ -79,7 +101,7 @@ def _rows(split: str, counts: np.ndarray, labels: LabelSets) -> Iterator[dict[st
             (MICRO, of_task.sum(2)),
             *zip(labels[task], np.moveaxis(of_task, 2, 0), strict=True),
         ]:
-            for stage, inference in enumerate(("before", "after") if total[0].any() else ()):
+            for stage, inference in enumerate(rivals if total[0].any() else ()):
                 yield {"split": split, "task": task, "label": label, "inference": inference} | _scores(
                     total[:, stage]
                 )

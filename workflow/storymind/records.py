@@ -11,6 +11,10 @@ from typing import Annotated, Any
 # A two-dimensional numpy array, with one row for each node (or sentence) of the story's graph.
 Matrix = Annotated[Any, "matrix"]
 
+NARRATOR = "Narrator"
+# The sentence number of labels that were given to a story as a whole.
+WHOLE_STORY = 0
+
 
 @dataclass(slots=True)
 class GivenSentence:
@@ -48,7 +52,29 @@ class Column:
 
 
 @dataclass(slots=True)
+class Chapter:
+    number: int
+    title: str
+    start: int
+    end: int
+
+
+@dataclass(slots=True)
+class TableReading:
+    """What was taken for what in a table. Rows are numbered as a spreadsheet shows them."""
+
+    sheet: str
+    header_rows: list[int]
+    text_columns: list[str] = field(default_factory=list)
+    id_columns: list[str] = field(default_factory=list)
+    rows: int = 0
+    rows_left_out: list[int] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Story:
+    """`codes` are labels of the whole story. One with no character is the narrator's, or else everyone's."""
+
     story_id: str
     text: str
     skipped: str = ""
@@ -58,6 +84,13 @@ class Story:
     states: list[GivenState] = field(default_factory=list)
     desires: list[GivenDesire] = field(default_factory=list)
     columns: list[Column] = field(default_factory=list)
+    codes: list[GivenState] = field(default_factory=list)
+    chapters: list[Chapter] = field(default_factory=list)
+    is_row: bool = False
+
+    @property
+    def coded(self) -> list[GivenState]:
+        return [state for state in (*self.states, *self.codes) if state.coded]
 
 
 @dataclass(slots=True)
@@ -124,8 +157,11 @@ class Mention:
 
 @dataclass(slots=True)
 class Node:
+    """A narrator has a node in their own narration even where they do not appear."""
+
     sentence_number: int
     character_id: int
+    appears: bool = True
 
 
 @dataclass(slots=True)
@@ -196,6 +232,7 @@ class Desire:
     """`character_id` is 0 where no character holds it, and `pattern` empty where none matched.
 
     `outcome` is the desire as a sentence that says it came true. `start` and `end` span the pattern.
+    `shared_with` are its other holders, as in "they wanted".
     """
 
     sentence_number: int
@@ -210,6 +247,11 @@ class Desire:
     in_dialogue: bool = False
     first_person: bool = False
     past: bool = False
+    shared_with: list[int] = field(default_factory=list)
+
+    @property
+    def holders(self) -> list[int]:
+        return [self.character_id, *self.shared_with]
 
 
 @dataclass(slots=True)

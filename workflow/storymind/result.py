@@ -23,7 +23,7 @@ class Result(dict[str, pd.DataFrame]):
     """The output tables by name, as `result["states"]` or `result.states`. A notebook shows the report."""
 
     def __init__(self, analyses: list[Analysis], embeddings: list[Embedding], setup: Setup) -> None:
-        carried = (column.name for analysis in analyses for column in analysis.story.columns)
+        carried = (column for analysis in analyses for column in analysis.story.columns)
         self._tables = Tables(setup.manifest.architecture.labels, carried)
         self._analyses = {analysis.story.story_id: analysis for analysis in analyses}
         self._vectors = {embedding.story_id: embedding.vectors for embedding in embeddings}

@@ -10,6 +10,7 @@ import jpype
 
 from storymind.annotate.install import corenlp_jars
 from storymind.annotate.java import start_jvm, within
+from storymind.annotate.placeholders import as_names, restore
 from storymind.config import Annotate
 from storymind.errors import StorymindError
 from storymind.records import Annotation, Coreference, Sentence, Token
@@ -41,7 +42,7 @@ class AnnotationError(Exception):
 
 def plain(text: str) -> str:
     """`text` on one line and of the same length, so that Java's offsets are ours."""
-    return AWKWARD.sub(lambda match: "x" if match[0].isalnum() else " ", text)
+    return AWKWARD.sub(lambda match: "x" if match[0].isalnum() else " ", as_names(text))
 
 
 class CoreNLP:
@@ -145,6 +146,7 @@ class CoreNLP:
                     relation,
                 )
             )
+            restore(tokens[-1], sentence.text[start - sentence.start : end - sentence.start])
         return tokens
 
     def _annotated(self, pipeline: Any, text: str) -> Any:

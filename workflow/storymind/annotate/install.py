@@ -9,18 +9,21 @@ from pathlib import Path
 from filelock import FileLock
 
 from storymind.errors import StorymindError
-from storymind.files import atomic, download_folder
+from storymind.files import atomic, download_folder, file_digest
 
 CORENLP = ("edu.stanford.nlp", "stanford-corenlp", "4.5.10")
-# Group, artifact, version and classifier. CoreNLP's other dependencies serve annotators that we do not run.
-JARS = [
-    (*CORENLP, ""),
-    (*CORENLP, "models"),
-    ("com.google.protobuf", "protobuf-java", "3.25.5", ""),
-    ("org.ejml", "ejml-core", "0.39", ""),
-    ("org.ejml", "ejml-ddense", "0.39", ""),
-    ("org.ejml", "ejml-simple", "0.39", ""),
-]
+PROTOBUF = ("com.google.protobuf", "protobuf-java", "3.25.5")
+EJML = "org.ejml"
+# Group, artifact, version and classifier, with the jar's SHA-256.
+# CoreNLP's other dependencies serve annotators that we do not run.
+JARS = {
+    (*CORENLP, ""): "f813ce4ed7319d79225f2a520d40733075c6b3500dd0b81ee069229e461aab43",
+    (*CORENLP, "models"): "a5da9f6feb35a0fd2ea2cbe8909bede3952965b238a68c833ae3e031ed9026a0",
+    (*PROTOBUF, ""): "8540247fad9e06baefa8fb45eb313802d019f485f14300e0f9d6b556ed88e753",
+    (EJML, "ejml-core", "0.39", ""): "937fb1b1a0859d88e76b5cf0b2ddc62d03198120fbf213b5cdf2d6c950abc995",
+    (EJML, "ejml-ddense", "0.39", ""): "28bb9c06901211de146d80ef4ef0299c5dae468a8f9d585d016c19479ed93ef2",
+    (EJML, "ejml-simple", "0.39", ""): "7639609431b267091f81362c70897768a3b8193836206d344c08b2004934d2ef",
+}
 
 
 def installed_jars() -> list[Path] | None:
@@ -69,5 +72,8 @@ def _fetch(coordinates: tuple[str, str, str, str], path: Path) -> None:
                 f"cannot download {group}:{name}:{version} from Maven; check the network, or set CORENLP_HOME"
             ) from error
         shutil.copyfile(jar, scratch)
-        if not zipfile.is_zipfile(scratch):
-            raise StorymindError(f"the download of {path.name} is broken; check the network, and run again")
+        if file_digest(scratch) != JARS[coordinates]:
+            raise StorymindError(
+                f"the download of {path.name} is not the published file; check the network and any Maven "
+                "mirror or cache (~/.m2), and run again"
+            )

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from storymind.annotate.layout import Span, chapters
-from storymind.records import Sentence
+from storymind.records import Chapter, Sentence
 
 PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
 CLAUSE_MARKS = {";", ":", "--", "—"}
@@ -14,12 +14,17 @@ JOINING_WORDS = {"and", "but", "so", "then", "for", "yet"}
 
 
 def split_sentences(
-    text: str, split: Callable[[str], list[list[Span]]], max_tokens: int, whole: Sequence[Span] = ()
+    text: str,
+    split: Callable[[str], list[list[Span]]],
+    max_tokens: int,
+    whole: Sequence[Span] = (),
+    given: Sequence[Chapter] = (),
 ) -> list[Sentence]:
     """`split` gives the token spans of each sentence of a paragraph. Those in `whole` are one sentence."""
     sentences: list[Sentence] = []
     paragraphs = itertools.count(1)
-    for chapter, (start, end) in enumerate([(0, len(text))] if whole else chapters(text), 1):
+    parts = [(part.number, (part.start, part.end)) for part in given]
+    for chapter, (start, end) in parts or enumerate([(0, len(text))] if whole else chapters(text), 1):
         for match in PARAGRAPH.finditer(text, start, end):
             paragraph = next(paragraphs)
             spans = (

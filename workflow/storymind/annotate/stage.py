@@ -26,7 +26,7 @@ def annotate(
         if story.skipped:
             return Annotation(story.story_id, story.skipped)
         try:
-            content = [story.text, story.sentences, _desire_spans(story)]
+            content = [story.text, story.sentences, _desire_spans(story), story.chapters]
             return cache.get(
                 Annotation, story.story_id, content, lambda: _annotate(story, settings, cache, helpers)
             )
@@ -46,7 +46,11 @@ def _annotate(story: Story, settings: Annotate, cache: StoryCache, helpers: Exec
         Sentence(given.number, given.start, given.end, 1, 1, story.text[given.start : given.end])
         for given in story.sentences
     ] or split_sentences(
-        story.text, load_corenlp(settings).split, settings.max_sentence_tokens, _desire_spans(story)
+        story.text,
+        load_corenlp(settings).split,
+        settings.max_sentence_tokens,
+        _desire_spans(story),
+        story.chapters,
     )
     windows = list(_windows(sentences, settings))
     blocks = [

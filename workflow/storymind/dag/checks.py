@@ -29,7 +29,7 @@ def check_before_work(plans: Plans) -> None:
     lead()
     FAILURES.unlink(missing_ok=True)
     for name, folders in plans.folders_in_use.items():
-        record_run(RESULTS, [config.output, name], folders)
+        record_run(RESULTS, [config.output, name], plan.content, folders)
     check_nothing_is_lost(Path(config.output), run_files(setup.learns))
     if not all(Path(plan.folder("annotate"), shard).exists() for shard in plan.shards):
         find_jvm()
@@ -52,15 +52,11 @@ def check_before_work(plans: Plans) -> None:
 def _check_input(setup: Setup) -> LabelSets | None:
     """Reads the input through. Gives the label sets that training would find in it."""
     from storymind.desires.gold import check_trainable
-    from storymind.ingest.stories import read_stories
+    from storymind.ingest.stories import Reader
     from storymind.train.examples import Splits, label_sets_of
 
-    stories = read_stories(setup.sources, setup.config.ingest, setup.expected_labels)
-    labelled = [
-        story
-        for story in stories
-        if any(state.coded for state in story.states) or any(desire.status for desire in story.desires)
-    ]
+    stories = Reader(setup.config.ingest, setup.expected_labels, reads_codes=True).read(setup.sources)
+    labelled = [story for story in stories if story.coded or any(desire.status for desire in story.desires)]
     if setup.config.mode != "analyze" and not labelled:
         raise StorymindError(
             f"the input has no labels ({', '.join(setup.expected_labels)}) to {setup.config.mode} on; "
@@ -70,7 +66,7 @@ def _check_input(setup: Setup) -> LabelSets | None:
         check_trainable(labelled)
     if not setup.trains:
         return None
-    if not any(story.states for story in labelled):
+    if not any(story.coded for story in labelled):
         raise StorymindError("the input's labels are of desires; to train on them, set learn to desires")
     Splits(labelled)
     return label_sets_of(labelled, setup.expected_labels)

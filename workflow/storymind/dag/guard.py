@@ -1,6 +1,7 @@
 """Keeps two runs out of one folder, and jobs from outliving a run that was killed."""
 
 import os
+import signal
 import socket
 import threading
 import time
@@ -48,3 +49,15 @@ def follow() -> None:
     if host == socket.gethostname():
         with suppress(psutil.NoSuchProcess):  # as in a container
             threading.Thread(target=watch, args=[psutil.Process(int(pid))], daemon=True).start()
+
+
+def end_tree(pid: int, grace_seconds: float) -> None:
+    """Returns once a process and all that it started can write nothing more."""
+    with suppress(psutil.NoSuchProcess):
+        processes = [psutil.Process(pid), *psutil.Process(pid).children(recursive=True)]
+        for stop in (signal.SIGINT, signal.SIGKILL):
+            for process in processes:
+                with suppress(psutil.NoSuchProcess):
+                    processes += [child for child in process.children() if child not in processes]
+                    process.send_signal(stop)
+            processes = psutil.wait_procs(processes, grace_seconds)[1]

@@ -11,6 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from storymind.cache import USED, StoryCache
 from storymind.config import load_config
 from storymind.dag.guard import follow
 from storymind.dag.ledger import record_files
@@ -76,8 +77,8 @@ class Job:
         return Path(self.input.judge) if self.input.judge else self.setup.judge
 
     @property
-    def cache(self) -> Path:
-        return Path(self.params.cache)
+    def cache(self) -> StoryCache:
+        return StoryCache(Path(self.params.cache), Path(self.output[0]).with_suffix(USED))
 
     def read(self, kind: type[R]) -> Iterator[R]:
         return read_records(self._folders(INPUT_NAMES[kind.__name__]), kind)
@@ -119,7 +120,6 @@ def current_job(script: Mapping[str, Any]) -> Iterator[Job]:
     try:
         with log.open("a") as file:
             os.dup2(file.fileno(), sys.stderr.fileno())
-        record_files(log.parent, [log], hashed=False)
         yield Job(snakemake)
         record_files(log.parent, map(Path, snakemake.output))
         print(f"seconds: {time.time() - started:.1f}", file=sys.stderr, flush=True)

@@ -1,15 +1,16 @@
 """Runs the Snakefile for the CLI, with the output folder as Snakemake's working folder."""
 
 import re
+import signal
 import subprocess
 import sys
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 from storymind.config import ELSEWHERE, load_config, read_settings
-from storymind.dag.guard import lead, lock_folder
+from storymind.dag.guard import end_tree, lead, lock_folder
 from storymind.dag.ledger import forget_text
 from storymind.errors import FULL_DISK, PREFIX, StorymindError, is_full_disk
 from storymind.files import ROOT, digest, write_json
@@ -17,6 +18,8 @@ from storymind.ingest.sources import CORPUS_PREFIX, Source, find_sources
 from storymind.parallel import usable_cores
 from storymind.report.publish import summary
 from storymind.setup import RESULTS, Setup
+
+GRACE_SECONDS = 5
 
 
 def launch(
@@ -31,7 +34,7 @@ def launch(
     ]
     settings = config.model_dump(mode="json", context=ELSEWHERE) | {"input": inputs, "output": "."}
     sources = find_sources(inputs, config.corpora, [out])
-    if config.mode == "train" and _is_desiredb(sources[0]):
+    if config.mode == "train" and _is_desiredb(sources[0], config.ingest.sheet):
         settings["learn"] = "desires"
     _ = Setup(config).relations  # a wrong model or file fails here, before the folder is made
 
@@ -41,40 +44,64 @@ def launch(
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
     command += ["--directory", out.absolute(), "--configfile", settings_file]
     command += ["--workflow-profile", ROOT / "profiles" / "default"]
+    command += ["--drop-metadata"]  # it would keep the inputs' names, and fingerprints do its job
     if profile:
         command += ["--profile", _find_profile(profile)]
     if cores or not profile:
         command += ["--cores", str(cores or usable_cores())]
-    _run(list(map(str, command)), results / "snakemake.log")
-    if not config.report.text:
+    with nullcontext() if config.report.text else _leaving_no_text(results):
+        _run(list(map(str, command)), results / "snakemake.log")
+    for earlier in set(results.glob("settings-*.json")) - {settings_file}:
+        earlier.unlink(missing_ok=True)
+    return summary(out)
+
+
+@contextmanager
+def _leaving_no_text(results: Path) -> Iterator[None]:
+    """However the run ends, short of SIGKILL."""
+    stops = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+    for stop in stops:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise StorymindError("stopped; the working files, which held the text, are removed") from None
+    except StorymindError as error:
+        raise StorymindError(
+            re.sub(r"; see .*\.log$", "; to get a log, run without --no-text", str(error))
+        ) from error
+    finally:
+        for stop in stops:
+            signal.signal(stop, signal.SIG_IGN)
         lock_folder(results)
         forget_text(results)
-    return summary(out)
 
 
 def _run(command: list[str], log: Path) -> None:
     lead()
     # Kept in memory, as a full disk must still get its message.
-    finished = subprocess.run(
-        command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace", check=False
-    )
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as process:
+        try:
+            output = process.communicate()[1]
+        except KeyboardInterrupt:
+            # Snakemake gets a moment to cancel its jobs on a cluster.
+            end_tree(process.pid, GRACE_SECONDS)
+            raise
     with suppress(OSError), log.open("a", encoding="utf-8") as file:
-        file.write(finished.stderr)
-    if finished.returncode:
-        causes = [
-            line.removeprefix(PREFIX) for line in finished.stderr.splitlines() if line.startswith(PREFIX)
-        ]
-        if is_full_disk(finished.stderr):
+        file.write(output)
+    if process.returncode:
+        causes = [line.removeprefix(PREFIX) for line in output.splitlines() if line.startswith(PREFIX)]
+        if is_full_disk(output):
             causes.append(FULL_DISK)
-        if re.search(r"SIGKILL|exit status 137", finished.stderr):
+        if re.search(r"SIGKILL|exit status 137", output):
             causes.append("a step was killed, most likely for want of memory; run again to continue")
         raise StorymindError(causes[0] if causes else f"the run failed; see {log}")
 
 
-def _is_desiredb(source: Source) -> bool:
+def _is_desiredb(source: Source, sheet: str | None) -> bool:
     from storymind.ingest.stories import is_desiredb  # only training reads the input here
 
-    return source.corpus == "desiredb" or (not source.corpus and is_desiredb(source.path))
+    return source.corpus == "desiredb" or (not source.corpus and is_desiredb(source.path, sheet))
 
 
 def _find_profile(profile: str) -> str:

@@ -4,21 +4,24 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from storymind.files import digest, file_digest, write_json
+from storymind.cache import USED
+from storymind.files import digest, write_json
 
-RUNS, WRITTEN = "runs", ".written"
+RUNS, INPUTS, WRITTEN = "runs", "inputs", ".written"
 VERSION = re.compile(r"[0-9a-f]{12}")
-# What a killed job leaves half written, as `files.atomic` names it.
-UNFINISHED = re.compile(r"\..+\.[0-9a-f]{8}\.part")
-CACHE_ENTRY = re.compile(r"[0-9a-f]{2}/[0-9a-f]{30}\.(arrow|parquet)")
-BOOKKEEPING = re.compile(
-    r"(.+/)?\.snakemake_timestamp|checkpoint(-\w+)?\.safetensors|published|\w+\.checkpoints/.+\.safetensors"
+OURS_BY_NAME = re.compile(
+    r"(.+/)?\..+\.[0-9a-f]{8}\.part(/.+)?"  # what a killed job leaves half written
+    r"|[0-9a-f]{2}/[0-9a-f]{30}\.(arrow|parquet)"  # in a cache
+    rf"|(.+/)?\.snakemake_timestamp|\w+\.log|\w+{USED}|published|{WRITTEN}/.+"
+    r"|checkpoint(-\w+)?\.safetensors|\w+\.checkpoints/.+\.safetensors"
 )
+# Snakemake touches a job's outputs just after the job has listed them.
+TOUCHED_WITHIN_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -31,76 +34,104 @@ class Version:
         return sum(file.lstat().st_size for file in self.files)
 
 
-def record_run(results: Path, name: object, folders: Iterable[str]) -> None:
-    """The latest run under each name keeps its folders from `clean`."""
-    write_json(
-        results / RUNS / f"{digest(name)[:12]}.json",
-        sorted({Path(folder).relative_to(results).as_posix() for folder in folders}),
-    )
+def record_run(results: Path, name: object, content: str, folders: Iterable[str]) -> None:
+    """The latest run under each name keeps its folders from `clean`. `content` stands for its input."""
+    own = {Path(folder).relative_to(results).as_posix() for folder in folders}
+    write_json(results / RUNS / f"{digest(name)[:12]}.json", sorted(own))
+    of_input = results / INPUTS / f"{content}.json"
+    write_json(of_input, sorted(own | _listed([of_input])))
 
 
-def record_files(folder: Path, paths: Iterable[Path], hashed: bool = True) -> None:
-    """A job's own list, so that jobs need no lock. A file is ours for as long as it has its hash."""
+def record_files(folder: Path, paths: Iterable[Path]) -> None:
+    """A job's own list, so that jobs need no lock."""
     inside = [path for path in paths if path.is_relative_to(folder)]
     files = [file for path in inside for file in (path, *path.rglob("*")) if file.is_file()]
-    hashes = {file.relative_to(folder).as_posix(): file_digest(file) if hashed else None for file in files}
-    write_json(folder / WRITTEN / f"{uuid.uuid4().hex}.json", hashes)
+    sizes = {file.relative_to(folder).as_posix(): file.stat().st_size for file in files}
+    write_json(folder / WRITTEN / f"{uuid.uuid4().hex}.json", sizes)
 
 
-def unused_versions(results: Path, keep_current: bool = True) -> Iterator[Version]:
-    runs = (results / RUNS).glob("*.json") if keep_current else ()
-    current = {results / folder for run in runs for folder in json.loads(run.read_bytes())}
-    for folder in sorted([*results.glob("*/*"), *results.glob("cache/*/*")]):
-        is_version = VERSION.fullmatch(folder.name) and folder.is_dir() and not folder.is_symlink()
-        if is_version and (files := list(_unfinished(folder) if folder in current else _own_files(folder))):
-            yield Version(folder, files)
+def unused_versions(results: Path) -> Iterator[Version]:
+    return _versions_but(results, _listed((results / RUNS).glob("*.json")))
 
 
 def remove(version: Version) -> None:
     for file in version.files:
         file.unlink(missing_ok=True)
-    folders = {
-        parent
-        for file in version.files
-        for parent in file.parents
-        if parent.is_relative_to(version.folder.parent)
-    }
+    top = version.folder.parent
+    folders = {parent for file in version.files for parent in file.parents if parent.is_relative_to(top)}
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):  # it holds something else
             folder.rmdir()
 
 
+def forget_other_inputs(results: Path, output: str, content: str) -> None:
+    """Removes all that was made from what this output's input used to be, as a withdrawn story was.
+
+    Other settings' results for the same input stay, and so do those of other output folders.
+    """
+    experiments = results / RUNS / f"{digest([output, 'experiments'])[:12]}.json"
+    inputs = {path: _listed([path]) for path in (results / INPUTS).glob("*.json")}
+    if not _listed([experiments]) <= inputs.get(results / INPUTS / f"{content}.json", set()):
+        experiments.unlink(missing_ok=True)
+    runs = [_listed([path]) for path in (results / RUNS).glob("*.json")]
+    stale = [path for path, folders in inputs.items() if not any(run <= folders for run in runs)]
+    kept = set().union(*runs, *(folders for path, folders in inputs.items() if path not in stale))
+    old = [version for version in _versions_but(results, kept) if version.folder.parent.parent == results]
+    if not old and not stale:
+        return
+    for version in old:
+        remove(version)
+    used = {entry for path in results.glob(f"*/*/*{USED}") for entry in path.read_text().split()}
+    for version in list(_versions_but(results / "cache", ())):
+        remove(Version(version.folder, [file for file in version.files if file.stem not in used]))
+    for path in stale:
+        path.unlink()
+    _forget_names(results)
+
+
 def forget_text(results: Path) -> None:
     """Removes the working files of all runs, which hold the stories' text and the inputs' names."""
-    for version in list(unused_versions(results, keep_current=False)):
+    for version in list(_versions_but(results, ())):
         remove(version)
-    for file in (
-        *results.glob("settings-*.json"),
-        results / "cache" / "digests.json",
-        results / "snakemake.log",
-        results / "failures.txt",
-    ):
+    _forget_names(results)
+    for file in (*results.glob("settings-*.json"), results / "failures.txt"):
         file.unlink(missing_ok=True)
-    shutil.rmtree(results.parent / ".snakemake" / "log", ignore_errors=True)
+    for name in ("log", "scripts", "metadata", "incomplete"):
+        shutil.rmtree(results.parent / ".snakemake" / name, ignore_errors=True)
 
 
-def _unfinished(folder: Path) -> Iterator[Path]:
-    for part in folder.rglob("*.part"):
-        if UNFINISHED.fullmatch(part.name):
-            yield from (file for file in (part, *part.rglob("*")) if file.is_file())
+def _forget_names(results: Path) -> None:
+    for file in (results / "cache" / "digests.json", results / "snakemake.log"):
+        file.unlink(missing_ok=True)
+
+
+def _listed(paths: Iterable[Path]) -> set[str]:
+    return {folder for path in paths if path.exists() for folder in json.loads(path.read_bytes())}
+
+
+def _versions_but(results: Path, kept: Collection[str]) -> Iterator[Version]:
+    for folder in sorted([*results.glob("*/*"), *results.glob("cache/*/*")]):
+        is_version = VERSION.fullmatch(folder.name) and folder.is_dir() and not folder.is_symlink()
+        is_unused = is_version and folder.relative_to(results).as_posix() not in kept
+        if is_unused and (files := list(_own_files(folder))):
+            yield Version(folder, files)
 
 
 def _own_files(folder: Path) -> Iterator[Path]:
-    lists = list((folder / WRITTEN).glob("*.json"))
-    written = {entry for path in lists for entry in json.loads(path.read_bytes()).items()}
-    names = {name for name, _ in written}
-    yield from (*lists, *_unfinished(folder))
+    """A file that a job listed is ours unless it changed afterwards. Version 0.2.0 listed no sizes."""
+    listed = [
+        (name, size, path.stat().st_mtime + TOUCHED_WITHIN_SECONDS)
+        for path in (folder / WRITTEN).glob("*.json")
+        for name, size in json.loads(path.read_bytes()).items()
+    ]
+    unchanged = {
+        name
+        for name, size, until in listed
+        if (file := folder / name).is_file()
+        and file.stat().st_mtime < until
+        and (not isinstance(size, int) or size == file.stat().st_size)
+    }
     for file in folder.rglob("*"):
         name = file.relative_to(folder).as_posix()
-        if file.is_file() and (
-            CACHE_ENTRY.fullmatch(name)
-            or BOOKKEEPING.fullmatch(name)
-            or (name, None) in written
-            or (name in names and (name, file_digest(file)) in written)
-        ):
+        if name in unchanged or (OURS_BY_NAME.fullmatch(name) and file.is_file()):
             yield file

@@ -21,7 +21,7 @@ from storymind.model.manifest import ADAPTER
 from storymind.setup import RESULTS, Setup
 
 BYTES_PER_SHARD = 20_000_000
-NAMES_FILES: dict[str, Any] = {"input": True, "ingest": {"metadata"}, "graph": {"aliases"}}
+NAMES_FILES: dict[str, Any] = {"input": True, "ingest": {"metadata", "sheet"}, "graph": {"aliases"}}
 LEXICONS = ("wordnet", "connotation")
 LIBRARIES = ("storymind", "snakemake", "torch", "transformers", "torch-geometric", "gurobipy", "scipy")
 
@@ -52,13 +52,22 @@ class Plan:
         self.lexicons = {
             name: self.setup.lexicon(name) for name in LEXICONS if not self.config.corpora[name].path
         }
-        size = sum(source.path.stat().st_size for source in self.setup.sources if not source.corpus)
+        size = sum(
+            source.path.stat().st_size
+            for source in self.setup.sources
+            if not (source.corpus or source.refusal)
+        )
         self.input_bytes = size
         size = 0 if self.config.ingest.limit else size
         count = (
             max(math.ceil(size / BYTES_PER_SHARD), 1) if self.config.shards == "auto" else self.config.shards
         )
         self.shards = [f"{shard:04d}" for shard in range(count)]
+        files = self._described(self.setup.sources)
+        metadata = self.config.ingest.metadata and self._file(self.config.ingest.metadata)
+        # Only a text file's name becomes an id; of a table's, only the suffix matters.
+        unnamed = [one | {"name": Path(one["name"]).suffix} if _is_table(one) else one for one in files]
+        self.content = digest([unnamed, metadata])[:12]
         self._add_states()
         self._add_desires()
         self._add_outputs()
@@ -108,7 +117,7 @@ class Plan:
         config, setup = self.config, self.setup
         runtime = [config.device, config.precision]
         reading = config.ingest.model_dump(exclude={"labels", "label_columns", "metadata"})
-        reading["metadata"] = config.ingest.metadata and self._file(config.ingest.metadata)
+        reading["codes"] = config.mode != "analyze"
         annotating = [
             config.annotate.model_dump(exclude={"java_heap_mb", "time_limit_seconds"}),
             self._corenlp(),
@@ -122,11 +131,7 @@ class Plan:
             [],
             reading,
             list(setup.expected_labels.items()),
-            # Only a text file's name becomes an id; of a table's, only the suffix matters.
-            [
-                source | {"name": Path(source["name"]).suffix} if _is_table(source) else source
-                for source in self._described(setup.sources)
-            ],
+            self.content,
             self.shards,
         )
         # A story that stalled is not cached, so another time limit tries it again, and no other.
@@ -251,14 +256,14 @@ class Plan:
         )[:12]
 
     def _described(self, sources: list[Source]) -> list[dict[str, Any]]:
-        local = [source.path for source in sources if not source.corpus]
+        local = [source.path for source in sources if not (source.corpus or source.refusal)]
         hashes = dict(zip(local, self._digests.of(local), strict=True))
         return [
             {"name": source.name, "in_folder": source.in_folder}
             | (
                 self.config.corpora[source.corpus].model_dump()
                 if source.corpus
-                else {"sha256": hashes[source.path]}
+                else {"sha256": hashes.get(source.path)}
             )
             for source in sources
         ]

@@ -89,7 +89,7 @@ class Plans:
                 )
         for name, variant in variants.items():
             try:
-                overrides = [*map(_preset, variant.presets), variant.settings]
+                overrides = overrides_of(variant)
                 if shared := SHARED_SETTINGS & {key for override in overrides for key in override}:
                     raise StorymindError(f"a variant cannot change '{min(shared)}'")
                 for seed in variant.seeds or experiments.seeds:
@@ -106,6 +106,10 @@ class Plans:
         for member in (plan, *plan.teachers):
             for version in member.versions:
                 self._by_version.setdefault(version, member)
+
+
+def overrides_of(variant: Variant) -> list[dict[str, Any]]:
+    return [*map(_preset, variant.presets), variant.settings]
 
 
 def _preset(name: str) -> dict[str, Any]:

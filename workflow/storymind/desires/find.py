@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from storymind.desires.holder import character_of, find_holder, holder_words, nearest_subject
+from storymind.desires.holder import characters_of, find_holder, holder_words, nearest_subject
 from storymind.desires.modality import is_hypothetical, is_negated, is_past
 from storymind.desires.patterns import Match, Patterns, find_matches
 from storymind.desires.wording import outcome_sentence, wanted_words
+from storymind.graph.fragments import lacks_subject, opening
 from storymind.graph.mentions import PRONOUNS
 from storymind.graph.syntax import Parse
 from storymind.records import Annotation, Desire, Desires, Graph, Sentence, Story
@@ -48,15 +50,26 @@ def find_desires(
 
 def desires_in(parse: Parse, graph: Graph, patterns: Patterns, any_holder: bool = False) -> list[Desire]:
     """Things have no desires, as in "the roof needed paint". A speaker who cannot be identified has."""
-    characters: dict[int, int] = {}
+    characters: dict[int, list[int]] = {}
     for mention in graph.mentions:
-        characters.setdefault(mention.head, mention.character_id)
+        characters.setdefault(mention.head, []).append(mention.character_id)
+    narrators = {
+        node.sentence_number: node.character_id
+        for node in graph.nodes
+        if graph.characters[node.character_id - 1].is_narrator
+    }
     desires = []
     for match in find_matches(parse, patterns):
         holder = find_holder(parse, match, characters)
+        number = parse.tokens[match.trigger].sentence_number
+        if number in narrators and holder in (None, opening(parse, number)) and lacks_subject(parse, number):
+            desires.append(_desire(parse, match, None, [narrators[number]]))
+            continue
         if holder is None:
             holder = nearest_subject(parse, match.trigger, characters)
-        desire = _desire(parse, match, holder, characters)
+        desire = _desire(
+            parse, match, holder, [] if holder is None else characters_of(parse, holder, characters)
+        )
         is_person = holder is not None and PRONOUNS.get(parse.words[holder], "it") != "it"
         if desire.character_id or is_person or any_holder:
             desires.append(desire)
@@ -81,22 +94,23 @@ def _given(sentence: Sentence, found: list[Desire]) -> Desire:
         sentence.text,
         "In the end, the wish came true.",
     )
-    return min(
-        (desire for desire in found if desire.sentence_number == sentence.number), key=rank, default=unmatched
-    )
+    own = (desire for desire in found if desire.sentence_number == sentence.number)
+    return replace(min(own, key=rank, default=unmatched), shared_with=[])  # a row gives one row
 
 
-def _desire(parse: Parse, match: Match, holder: int | None, characters: dict[int, int]) -> Desire:
+def _desire(parse: Parse, match: Match, holder: int | None, holders: list[int]) -> Desire:
+    """`holders` with no `holder` token are the writer, who left out the "I"."""
+    is_writers = holder is None and bool(holders)
     wanted = wanted_words(parse, match)
     negated = is_negated(parse, match, holder)
     outcome = outcome_sentence(
-        parse, match, "" if holder is None else holder_words(parse, holder), wanted, negated
+        parse, match, "I" * is_writers if holder is None else holder_words(parse, holder), wanted, negated
     )
     refusal = bool(re.match(r"(?i)(not|never|no) ", wanted))
     trigger = parse.tokens[match.trigger]
     return Desire(
         sentence_number=trigger.sentence_number,
-        character_id=0 if holder is None else character_of(parse, holder, characters),
+        character_id=holders[0] if holders else 0,
         start=parse.tokens[match.first].start,
         end=parse.tokens[match.last].end,
         pattern=match.name,
@@ -105,10 +119,12 @@ def _desire(parse: Parse, match: Match, holder: int | None, characters: dict[int
         negated=negated or refusal,
         hypothetical=is_hypothetical(parse, match),
         in_dialogue=bool(parse.quotation[match.trigger]),
-        first_person=holder is not None
-        and any(
+        first_person=is_writers
+        if holder is None
+        else any(
             PRONOUNS.get(parse.words[part]) in ("i", "we")
             for part in [holder, *parse.children(holder, "conj")]
         ),
         past=is_past(parse, match),
+        shared_with=holders[1:],
     )

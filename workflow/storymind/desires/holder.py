@@ -9,7 +9,7 @@ NOBODY = {"nobody", "none", "neither"}
 SHARES_SUBJECT = ("xcomp", "conj", "advcl", "dep", "parataxis")
 
 
-def find_holder(parse: Parse, match: Match, characters: dict[int, int]) -> int | None:
+def find_holder(parse: Parse, match: Match, characters: dict[int, list[int]]) -> int | None:
     index = match.trigger
     if match.entry.kind == "nouns" and (owner := parse.child(index, "nmod:poss")) is not None:
         return owner
@@ -43,7 +43,7 @@ def find_holder(parse: Parse, match: Match, characters: dict[int, int]) -> int |
     return None
 
 
-def nearest_subject(parse: Parse, index: int, characters: dict[int, int]) -> int | None:
+def nearest_subject(parse: Parse, index: int, characters: dict[int, list[int]]) -> int | None:
     """For a desire with no subject of its own, as in "Anxious to please, Anne stayed"."""
     subjects = [
         other
@@ -64,12 +64,18 @@ def _antecedent(parse: Parse, subject: int) -> int:
     )
 
 
-def character_of(parse: Parse, holder: int, characters: dict[int, int]) -> int:
-    """The holder may be the edge of a mention, or a part such as "all" in "all of them"."""
-    near = [holder, *parse.children(holder, "appos", "flat", "compound", "conj")]
+def characters_of(parse: Parse, holder: int, characters: dict[int, list[int]]) -> list[int]:
+    """The holder may be the edge of a mention, a part such as "all" in "all of them", or first in a list."""
+    near = [holder, *parse.children(holder, "appos", "flat", "compound")]
     if parse.tokens[holder].pos in ("DT", "CD", "JJ") or parse.words[holder] in NOBODY:
         near += parse.children(holder, "nmod")
-    return next((characters[index] for index in near if index in characters), 0)
+    first = next((characters[index] for index in near if index in characters), [])
+    others = parse.children(holder, "conj")
+    if parse.tokens[holder].relation == "conj":  # "Tom and I wanted" is found by its last word
+        listed = parse.tokens[holder].head
+        is_subject = parse.tokens[listed].relation in SUBJECT
+        others += [listed, *parse.children(listed, "conj")] if is_subject else []
+    return list(dict.fromkeys([*first, *(one for other in others for one in characters.get(other, []))]))
 
 
 def holder_words(parse: Parse, holder: int) -> str:

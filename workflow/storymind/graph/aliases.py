@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from storymind.errors import StorymindError
 from storymind.files import locate, read_yaml
 
-NARRATOR, NOT_CHARACTERS = "Narrator", "not characters"
+NOT_CHARACTERS = "not characters"
 
 Entry = str | list[str] | None
 

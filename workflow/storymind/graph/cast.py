@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from storymind.graph.aliases import NARRATOR, spelling
+from storymind.graph.aliases import spelling
 from storymind.graph.dialogue import find_voices
 from storymind.graph.memory import Entity, Memory
 from storymind.graph.mentions import Phrase, find_phrases
@@ -12,7 +12,7 @@ from storymind.graph.nouns import resolve_noun
 from storymind.graph.people import People
 from storymind.graph.pronouns import resolve_pronoun
 from storymind.graph.syntax import Parse
-from storymind.records import Annotation
+from storymind.records import NARRATOR, Annotation
 
 # A name is the narrator's if it is mostly spoken, often as a call, and mostly answered by the narrator.
 SPOKEN_SHARE, CALL_SHARE, ANSWERED_SHARE = 0.8, 0.3, 0.45

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
-from storymind.graph.aliases import NARRATOR, spelling
+from storymind.graph.aliases import spelling
 from storymind.graph.memory import Entity
 from storymind.graph.mentions import Phrase
 from storymind.graph.syntax import Parse
-from storymind.records import Character
+from storymind.records import NARRATOR, Character
 
 NARRATOR_WORDS = {"i", "me", "myself", "narrator"}
 FILLER = {"the", "a", "an", "my", "his", "her", "their", "our", "s"}
@@ -86,7 +86,7 @@ def _member(
     order = ["i"] if is_narrator else [*sorted(("he", "she"), key=used.__getitem__, reverse=True), "it"]
     if any(phrase.plural for phrase in phrases[:1]):
         order = ["they"]
-    pronouns = next((PRONOUN_SETS[form] for form in order if used[form]), "")
+    pronouns = next((PRONOUN_SETS[form] for form in order if used[form] or is_narrator), "")
     aliases = [alias for alias in _aliases(phrases, parse) if alias.casefold() != name.casefold()]
     return Character(number, name, aliases, is_narrator, pronouns), phrases
 
@@ -114,7 +114,7 @@ def _name(entity: Entity, parse: Parse) -> str:
         commonest = names.most_common(1)[0][0]
         usual += [name for name, count in names.items() if count >= 5 and name.startswith(f"{commonest} ")]
         name = max(usual, key=lambda name: (len(name.split()), names[name]))
-        return name.title() if name.isupper() and len(name) > 3 else name
+        return name.title() if name.isupper() and len(name) > 3 and name[0].isalpha() else name
     nouns = [phrase for phrase in entity.phrases if phrase.kind == "noun"]
     if not nouns:
         return entity.gender.title()

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from storymind.graph.fragments import looks_like_predicate
 from storymind.graph.people import People
 from storymind.graph.syntax import SUBJECT, Parse
 
 PRONOUNS = {
     form: forms[0]
     for forms in (
-        ["i", "i.", "me", "my", "mine", "myself"],
+        ["i", "i.", "im", "ive", "me", "my", "mine", "myself"],
         ["we", "us", "our", "ours", "ourselves"],
         ["you", "your", "yours", "yourself", "yourselves", "thou", "thee", "thy"],
         ["he", "him", "his", "himself"],
@@ -69,7 +70,7 @@ def find_phrases(parse: Parse, people: People, known_names: set[str], listed: se
         if index in taken:
             continue
         if word in PRONOUNS and (
-            parse.tokens[index].pos.startswith("PRP") or word in ("i", "i.", "he", "she")
+            parse.tokens[index].pos.startswith("PRP") or word in ("i", "i.", "im", "ive", "he", "she")
         ):
             phrases.append(Phrase("pronoun", index, index, index, (PRONOUNS[word],)))
         elif noun := _noun(parse, people, index, known_names):
@@ -129,6 +130,10 @@ def _names(parse: Parse, people: People, known_names: set[str]) -> list[Phrase]:
     for first, last in _capitalised_runs(parse, people, proper | known_names):
         if phrase := _name(parse, people, first, last):
             uses[phrase.key].append(phrase)
+    for key, phrases in list(uses.items()):  # nobody is called Felt in "Felt lonely"
+        is_unknown = key[0] not in known_names and not people.is_first_name(key[0])
+        if is_unknown and all(p.first == p.last and looks_like_predicate(parse, p.first) for p in phrases):
+            del uses[key]
     accepted = {
         key
         for key, phrases in uses.items()

@@ -4,11 +4,12 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from storymind.graph.aliases import NARRATOR, spelling
+from storymind.graph.aliases import spelling
 from storymind.graph.memory import Entity
 from storymind.graph.mentions import PRONOUNS, Phrase
 from storymind.graph.people import People
 from storymind.graph.syntax import SUBJECT, Parse
+from storymind.records import NARRATOR
 
 # A name's title, if any, and its other words.
 Form = tuple[str, tuple[str, ...]]

@@ -1,6 +1,5 @@
 """Needs stories and their annotations; provides the narrative graphs (Lee et al., 2021, section 3.3)."""
 
-import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 
@@ -9,9 +8,11 @@ from storymind.graph.cast import find_entities
 from storymind.graph.chains import successions
 from storymind.graph.characters import found_cast, given_cast, proper_words
 from storymind.graph.discourse import discourse_relation
+from storymind.graph.memory import Entity
 from storymind.graph.people import People
 from storymind.graph.relations import CNEXT, NEXT, Relations
 from storymind.graph.syntax import Parse
+from storymind.graph.writer import writers_sentences
 from storymind.records import Annotation, Edge, Graph, Mention, Node, Story
 
 
@@ -39,6 +40,9 @@ def build_graph(
     aliases = {} if story.cast_is_given else aliases or {}
     given_names = list(dict.fromkeys(state.character for state in story.states))
     entities = find_entities(annotation, parse, people, proper_words(given_names), aliases)
+    written = {} if story.cast_is_given else writers_sentences(parse, entities)
+    if written and not any(entity.is_narrator for entity in entities):
+        entities.insert(0, Entity(is_narrator=True))
     cast = (
         given_cast(given_names, entities, parse)
         if story.cast_is_given
@@ -58,10 +62,12 @@ def build_graph(
     mentions.sort(key=lambda mention: (mention.start, mention.end, mention.character_id))
     if story.cast_is_given:
         ids = {character.name: character.character_id for character, _ in cast}
-        present = {(state.sentence_number, ids[state.character]) for state in story.states}
+        present = {(state.sentence_number, ids[state.character]): True for state in story.states}
     else:
-        present = {(mention.sentence_number, mention.character_id) for mention in mentions}
-    nodes = list(itertools.starmap(Node, sorted(present)))
+        narrators = [one.character_id for one, _ in cast if one.is_narrator]
+        present = {(number, one): appears for one in narrators for number, appears in written.items()}
+        present |= {(mention.sentence_number, mention.character_id): True for mention in mentions}
+    nodes = [Node(*pair, present[pair]) for pair in sorted(present)]
     discourse = {
         number: discourse_relation(parse, number, relations.connectives) for number in parse.sentences
     }

@@ -19,9 +19,11 @@ def infer(
     labels = model.architecture.labels
     names = np.array(qualified(labels))
     columns = {name: column for column, name in enumerate(names)}
+    weight = (
+        float(bool(model.potentials)) if settings.transition_weight == "auto" else settings.transition_weight
+    )
     transitions = Couplings.of(
-        [(columns[t.earlier], columns[t.later], t.weight) for t in model.transitions],
-        settings.transition_weight,
+        [(columns[t.earlier], columns[t.later], t.weight) for t in model.transitions], weight
     )
     grounder = Grounder(load_clauses(settings, labels))
     cuts = threshold_logits(model.thresholds, labels, settings)
@@ -31,9 +33,7 @@ def infer(
             continue
         if model.potentials:
             margins = scored.potentials - threshold_logits(model.potentials.thresholds, labels, settings)
-            couplings = Couplings.of(
-                [(c.earlier, c.later, c.weight) for c in scored.couplings], settings.transition_weight
-            )
+            couplings = Couplings.of([(c.earlier, c.later, c.weight) for c in scored.couplings], weight)
         else:
             margins, couplings = scored.logits - cuts, transitions.along(graph.nodes, len(names))
         values, optimal = grounder.solve(graph.nodes, margins, expit(scored.logits), couplings, settings)

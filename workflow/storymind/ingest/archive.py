@@ -1,6 +1,7 @@
 """The official StoryCommonsense archive (Rashkin et al., 2018), with the raters' votes counted."""
 
 import json
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -24,6 +25,14 @@ def read_archive(path: Path, expected: ExpectedLabels, unselected_rating: int) -
             yield _story(story_id, entry, expected, unselected_rating, f"{path}, story {story_id}")
     except (zipfile.BadZipFile, ValueError, KeyError, TypeError, AttributeError) as error:
         raise StorymindError(f"{path} is not a readable StoryCommonsense archive ({error!r})") from error
+
+
+def is_archive(path: Path) -> bool:
+    """Its JSON is an object of stories, each with `lines` or a `partition` near its start."""
+    if path.suffix.lower() != ".json":
+        return path.suffix.lower() == ".zip"
+    with path.open("rb") as file:
+        return bool(re.match(rb'(?s)\s*{\s*"[^"]*"\s*:\s*{.*"(lines|partition)"\s*:', file.read(10_000)))
 
 
 def _annotations(path: Path) -> bytes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from storymind.errors import StorymindError, suggest
-from storymind.ingest.table import Row, Table, column_key
+from storymind.ingest.table import Row, Table
 from storymind.labels import normal
 from storymind.records import Column, GivenDesire, Story
 
@@ -21,10 +21,11 @@ STATUSES = {"fulfilled": "fulfilled", "unfulfilled": "unfulfilled", "none": "", 
 def read_desiredb(table: Table) -> Iterator[Story]:
     if not table.has(POST):
         raise StorymindError(f"{table.path} looks like a DesireDB table, but has no column '{POST}'")
-    own = set(map(column_key, (SENTENCE, PRIOR, POST, EVIDENCE)))
-    for number, row in enumerate(table.rows, 1):
-        story = _story(str(number), row)
-        story.columns = [Column(name, row[name]) for key, name in table.names.items() if key not in own]
+    own = [table.find(column) for column in (PRIOR, SENTENCE, POST, EVIDENCE)]
+    table.reading.text_columns = list(filter(None, own[:3]))
+    for row in table.rows:
+        story = _story(str(row.position), row)
+        story.columns = [Column(name, row[name]) for name in table.names if name not in own]
         yield story
 
 
@@ -37,7 +38,7 @@ def _story(story_id: str, row: Row) -> Story:
             f"unknown label '{row[LABEL]}'; {suggest(label, ['fulfilled', 'unfulfilled', 'unknown'])}"
         )
     # No split was published. This one puts repeats of a sentence in the same fold.
-    fold = int(hashlib.sha256(row.cells[column_key(SENTENCE)].encode()).hexdigest(), 16) % FOLDS
+    fold = int(hashlib.sha256(row.cells[row.table.find(SENTENCE)].encode()).hexdigest(), 16) % FOLDS
     start = len(prior) + 2 if prior else 0
     agreement = row.whole_number(AGREEMENT) if STATUSES[label] and row[AGREEMENT] else 0
     desire = GivenDesire(

@@ -14,7 +14,6 @@ from xml.parsers.expat import ExpatError
 from storymind.errors import StorymindError
 from storymind.ingest.packed import check_markup
 
-DOCUMENT_SUFFIXES = {".docx", ".epub"}
 MAX_MARKUP_BYTES = 200_000_000
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 BLOCKS = ["p", "div", "section", "blockquote", "li", "td", "th", "dt", "dd", "pre", "hr", "figcaption"]

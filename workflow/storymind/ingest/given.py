@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from storymind.errors import StorymindError, suggest
+from storymind.ingest.table import Row
 from storymind.labels import normal
 from storymind.records import GivenSentence, Story
 
@@ -36,6 +37,14 @@ def checked_labels(task: str, written: Iterable[str], known: list[str] | None, w
             raise StorymindError(f"{where}: unknown {task} label '{label}'; {suggest(label, known)}")
         labels.append(f"{task}:{label}")
     return list(dict.fromkeys(labels))
+
+
+def row_labels(row: Row, tasks: ExpectedLabels) -> list[str]:
+    return [
+        label
+        for task, known in tasks.items()
+        for label in checked_labels(task, split_cell(row[task]), known, row.where)
+    ]
 
 
 def split_cell(cell: str) -> list[str]:

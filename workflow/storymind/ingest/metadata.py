@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
 from storymind.errors import StorymindError
-from storymind.ingest.rows import ID_KEYS
+from storymind.ingest.cells import ID_KEYS
 from storymind.ingest.table import Row, read_table
 from storymind.records import Column, Story
 
@@ -15,9 +15,9 @@ SUFFIXES = (".txt", ".text", ".md", ".docx", ".epub")
 
 def with_metadata(stories: Iterable[Story], path: Path, id_column: str | None) -> Iterator[Story]:
     """A row names its story by id or by file name. A story with no row gets blanks."""
-    table = read_table(path, lambda keys: not keys.isdisjoint(FILE_KEYS))
+    table = read_table(path, FILE_KEYS, needs_header=True)
     named = [name for name in (id_column, *FILE_KEYS) if name and table.has(name)]
-    key = table.key(named[0]) if named else next(iter(table.names))
+    key = table.name(named[0]) if named else table.names[0]
     rows: dict[str, Row] = {}
     for row in table.rows:
         if rows.setdefault(_plain(row[key]), row) is not row and row[key]:
@@ -28,14 +28,14 @@ def with_metadata(stories: Iterable[Story], path: Path, id_column: str | None) -
         matched |= found is not None
         own = {column.name for column in story.columns}
         story.columns += [
-            Column(f"metadata_{name}" if name in own else name, found[other] if found else "")
-            for other, name in table.names.items()
-            if other != key
+            Column(f"metadata_{name}" if name in own else name, found[name] if found else "")
+            for name in table.names
+            if name != key
         ]
         yield story
     if not matched:
         raise StorymindError(
-            f"{path}: no value of '{table.names[key]}' is a story's id or file name; call that column 'file'"
+            f"{path}: no value of '{key}' is a story's id or file name; call that column 'file'"
         )
 
 

@@ -1,68 +1,68 @@
-"""Tables with a story in each row: a column of texts, or ROCStories' columns of sentences."""
+"""Tables with a story in each row: columns of texts, or ROCStories' columns of sentences."""
 
-import dataclasses
-import itertools
 import re
 from collections.abc import Iterator
-from statistics import mean
 
-from storymind.errors import StorymindError
-from storymind.ingest.given import story_of_sentences
+from storymind.ingest.cells import column_key, is_no_answer
+from storymind.ingest.columns import find_id_columns, find_text_column
+from storymind.ingest.given import ExpectedLabels, row_labels, story_of_sentences
 from storymind.ingest.table import Row, Table
-from storymind.records import Column, Story
-
-TEXT_KEYS = {"text", "story", "narrative", "storytext", "response", "content", "body", "transcript"}
-ID_KEYS = ("storyid", "id", "responseid", "participantid", "respondentid", "docid", "documentid")
-PROSE_WORDS = 6
-ROWS_SAMPLED = 200
+from storymind.records import WHOLE_STORY, Chapter, Column, GivenState, Story
 
 
 def read_rocstories(table: Table, id_column: str | None) -> Iterator[Story]:
-    columns = sorted((int(key[8:]), key) for key in table.names if re.fullmatch(r"sentence\d+", key))
-    for story_id, row, carried in _identified(table, id_column, [key for _, key in columns]):
-        sentences = [row[key] for _, key in columns if row[key]]
-        story = story_of_sentences(story_id, dict(enumerate(sentences, 1)))
+    numbered = {
+        int(key[8:]): name for name in table.names if re.fullmatch(r"sentence\d+", key := column_key(name))
+    }
+    columns = [numbered[number] for number in sorted(numbered)]
+    for story_id, row, carried in _identified(table, find_id_columns(table, id_column), columns):
+        story = story_of_sentences(story_id, dict(enumerate(filter(None, map(row.__getitem__, columns)), 1)))
         story.columns = carried
         yield story
 
 
-def read_texts(table: Table, text_column: str | None, id_column: str | None) -> Iterator[Story]:
-    sample = list(itertools.islice(table.rows, ROWS_SAMPLED))
-    table = dataclasses.replace(table, rows=itertools.chain(sample, table.rows))
-    key = table.key(text_column) if text_column else _find_text_column(table, sample)
-    for story_id, row, carried in _identified(table, id_column, [key]):
-        yield Story(story_id, row.cells.get(key, ""), columns=carried)
-
-
-def _find_text_column(table: Table, sample: list[Row]) -> str:
-    words = {key: mean([len(row[key].split()) for row in sample if row[key]] or [0]) for key in table.names}
-    prose = [key for key in table.names if words[key] >= PROSE_WORDS]
-    named = [key for key in table.names if key in TEXT_KEYS]
-    candidates = [key for key in named if key in prose] or prose or named
-    if len(candidates) != 1:
-        names = ", ".join(f"'{table.names[key][:40]}'" for key in candidates or table.names)
-        raise StorymindError(
-            f"{table.path}: cannot tell which column holds the stories ({names}); "
-            "name it with --text-column or the setting ingest.text_column"
+def read_texts(
+    table: Table, text_columns: list[str], id_column: str | None, codes: ExpectedLabels
+) -> Iterator[Story]:
+    """`codes` are the tasks whose columns, if the table has them, hold labels for a whole answer."""
+    ids = find_id_columns(table, id_column)
+    tasks = {task: known for task, known in codes.items() if table.has(task)}
+    columns = list(dict.fromkeys(map(table.name, text_columns))) or [
+        find_text_column(table, [*ids, *map(table.find, tasks)])
+    ]
+    if tasks:
+        table.rows = iter(rows := list(table.rows))
+        tasks = {task: known for task, known in tasks.items() if any(row[task] for row in rows)}
+    for story_id, row, carried in _identified(table, ids, columns):
+        story = (
+            _joined(story_id, row, columns) if columns[1:] else Story(story_id, row.cells.get(columns[0], ""))
         )
-    if candidates[0] not in named and re.search(r"\w \w.*[.!]$", table.names[candidates[0]]):
-        raise StorymindError(
-            f"{table.path}: the first row reads like a story; add a header row or use --text-column"
-        )
-    return candidates[0]
+        story.columns = carried
+        if any(row[task] for task in tasks) and story.text.strip():
+            story.codes = [GivenState(WHOLE_STORY, "", list(tasks), row_labels(row, tasks))]
+        yield story
 
 
-def _identified(
-    table: Table, id_column: str | None, used: list[str]
-) -> Iterator[tuple[str, Row, list[Column]]]:
-    key = table.key(id_column) if id_column else next((k for k in ID_KEYS if k in table.names), None)
-    carried = {other: name for other, name in table.names.items() if other != key and other not in used}
-    for number, row in enumerate(table.rows, 1):
-        if key and not any(row[column] for column in (key, *used)):
-            continue  # a note or a total beside the table
-        story_id = row.required(table.names[key]) if key else str(number)
-        yield (
-            story_id,
-            row,
-            [Column(name, row.cells.get(other, "").strip()) for other, name in carried.items()],
+def _joined(story_id: str, row: Row, columns: list[str]) -> Story:
+    """Each question's answer is a chapter, so that a respondent stays one story."""
+    story = Story(story_id, "")
+    for number, name in enumerate(columns, 1):
+        if row[name] and not is_no_answer(row[name]):
+            story.text += "\n\n" * bool(story.text)
+            story.chapters.append(Chapter(number, name, len(story.text), len(story.text) + len(row[name])))
+            story.text += row[name]
+    return story
+
+
+def _identified(table: Table, ids: list[str], used: list[str]) -> Iterator[tuple[str, Row, list[Column]]]:
+    table.reading.text_columns, table.reading.id_columns = used, ids
+    carried = [name for name in table.names if name not in used and [name] != ids]
+    for row in table.rows:
+        if ids and not any(row[column] for column in (ids[0], *used)):
+            table.reading.rows_left_out += [row.number] * (not row.is_blank)  # a note or a total
+            table.reading.rows -= 1
+            continue
+        story_id = (
+            "/".join(filter(None, [row.required(ids[0]), *map(row.__getitem__, ids[1:])])) if ids else ""
         )
+        yield story_id or str(row.position), row, [Column(name, row[name]) for name in carried]

@@ -15,7 +15,9 @@ CORPUS_PREFIX = "corpus:"
 SEPARATED = {".csv", ".tsv"}
 SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
 JSON_LINES = {".jsonl", ".ndjson"}
-TABLE_SUFFIXES = SEPARATED | SPREADSHEETS | JSON_LINES | {".parquet"}
+TABLE_SUFFIXES = SEPARATED | SPREADSHEETS | JSON_LINES | {".json", ".parquet"}
+TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
+DOCUMENT_SUFFIXES = {".docx", ".epub"}
 MAX_FILE_BYTES = 2_000_000_000
 
 
@@ -25,6 +27,19 @@ class Source:
     name: str  # within its folder, with the suffix
     in_folder: bool = False
     corpus: str | None = None  # set where the file comes from a download
+
+    @property
+    def suffix(self) -> str:
+        return "" if " " in self.path.suffix else self.path.suffix.lower()  # as in "Mr. Finch"
+
+    @property
+    def refusal(self) -> str:
+        """Why a file is never opened, if it is not."""
+        if self.in_folder and self.suffix not in TEXT_SUFFIXES | DOCUMENT_SUFFIXES:
+            return "not a text file; a folder's .txt, .md, .docx and .epub files are read"
+        if not self.corpus and self.path.stat().st_size > MAX_FILE_BYTES:
+            return f"over the limit of {MAX_FILE_BYTES:,} bytes; split it"
+        return ""
 
 
 def find_sources(
@@ -79,9 +94,8 @@ def _local_sources(path: Path, outputs: list[Path]) -> list[Source]:
             raise StorymindError(f"the folder {path} has no files")
     elif path.is_file():
         sources = [Source(path, _readable(path.name))]
+        if refusal := sources[0].refusal:
+            raise StorymindError(f"{path} is {refusal}")
     else:
         raise StorymindError(f"no such file or folder: {path}")
-    for source in sources:
-        if source.path.stat().st_size > MAX_FILE_BYTES:
-            raise StorymindError(f"{source.path} is over the limit of {MAX_FILE_BYTES:,} bytes; split it")
     return sources

@@ -3,45 +3,70 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from storymind.ingest.given import ExpectedLabels, checked_labels, split_cell, story_of_sentences
-from storymind.ingest.table import Row, Table, column_key
+from storymind.ingest.given import ExpectedLabels, row_labels, story_of_sentences
+from storymind.ingest.table import Row, Table
 from storymind.labels import normal
-from storymind.records import Column, GivenState, Story
+from storymind.records import NARRATOR, WHOLE_STORY, Column, GivenState, Story
 
 COLUMNS = ("story_id", "sentence_number", "sentence", "character")
 OWN_COLUMNS = (*COLUMNS, "character_id", "appears", "labelled", "changed_by_inference")
 # The column that tells a coding sheet, whose labels can only be a coder's.
 SHEET_MARK = "sampled_from"
+# In place of a sentence's number, for the row whose labels are those of the whole story.
+ALL_SENTENCES = "all"
 SPLITS = {"": "", "train": "train", "training": "train", "test": "test"} | dict.fromkeys(
     ["validation", "valid", "val", "dev"], "validation"
 )
 
 
 def read_states(table: Table, expected: ExpectedLabels) -> Iterator[Story]:
+    table.reading.text_columns, table.reading.id_columns = [table.name("sentence")], [table.name("story_id")]
     stories: dict[str, list[Row]] = defaultdict(list)
     for row in table.rows:
-        stories[row.name("story_id")].append(row)
+        if not row.is_blank:
+            stories[row.name("story_id")].append(row)
     # A blank cell means "no label", unless nobody has filled the column.
-    tasks = {
-        task: known
-        for task, known in expected.items()
-        if any(row[task] for rows in stories.values() for row in rows)
+    used = {
+        (task, _is_whole(row)) for rows in stories.values() for row in rows for task in expected if row[task]
     }
-    own = {column_key(name) for name in (*OWN_COLUMNS, *expected)}
+    own = set(map(table.find, (*OWN_COLUMNS, *expected)))
     carried = [
         name
-        for key, name in table.names.items()
-        if key not in own
+        for name in table.names
+        if name not in own
         and not name.startswith("p_")
         and all(len({row[name] for row in rows}) == 1 for rows in stories.values())
     ]
     for story_id, rows in stories.items():
-        story = story_of_sentences(story_id, _sentences(rows))
+        wholes, parts = ([row for row in rows if _is_whole(row) == whole] for whole in (True, False))
+        if not parts:
+            raise rows[0].fault(f"story '{story_id}' has no row with a sentence's number")
+        story = story_of_sentences(story_id, _sentences(parts))
         story.cast_is_given = True
         story.split = _split(rows)
-        story.states = _states(table, rows, tasks)
         story.columns = [Column(name, rows[0][name]) for name in carried]
+        # In a sheet, a story with no label at all is one that the coder has not reached.
+        is_coded = (
+            any(row[task] for row in rows for task in expected)
+            if table.has(SHEET_MARK)
+            else not table.has("labelled")
+        )
+        # Where a task has a code for the whole story alone, its sentences' blanks do not mean "none".
+        of_whole = {t for t in expected if any(row[t] for row in wholes) or (t, False) not in used}
+        of_parts = {t for t in expected if any(row[t] for row in parts) or t not in of_whole}
+        story.states = _states(parts, {t: expected[t] for t in expected if t in of_parts}, is_coded)
+        tasks = {task: expected[task] for task in expected if task in of_whole and (task, True) in used}
+        story.codes = [state for state in _states(wholes, tasks, is_coded) if state.coded]
+        if story.codes and not story.states:
+            story.states = [GivenState(sentence.number, NARRATOR) for sentence in story.sentences]
+        cast = {state.character for state in story.states}
+        if strangers := [code.character for code in story.codes if code.character not in {"", *cast}]:
+            raise wholes[0].fault(f"'{strangers[0]}' is in no sentence of story '{story_id}'")
         yield story
+
+
+def _is_whole(row: Row) -> bool:
+    return row["sentence_number"].casefold() == ALL_SENTENCES
 
 
 def _sentences(rows: list[Row]) -> dict[int, str]:
@@ -62,30 +87,29 @@ def _split(rows: list[Row]) -> str:
     return SPLITS[normal(rows[0]["split"])]
 
 
-def _states(table: Table, rows: list[Row], tasks: ExpectedLabels) -> list[GivenState]:
+def _states(rows: list[Row], tasks: ExpectedLabels, is_coded: bool) -> list[GivenState]:
     states: dict[tuple[int, str], GivenState] = {}
-    # In a sheet, a story with no label at all is one that the coder has not reached.
-    by_default = (
-        any(row[task] for row in rows for task in tasks)
-        if table.has(SHEET_MARK)
-        else not table.has("labelled")
-    )
     for row in rows:
-        where = f"{row.path}, row {row.number}"
-        labels = [
-            label
-            for task, known in tasks.items()
-            for label in checked_labels(task, split_cell(row[task]), known, where)
-        ]
-        if not row["character"] and not labels:
+        labels = row_labels(row, tasks)
+        # Whatever a coder wrote counts, even beside the sheet's own "does not appear".
+        is_coders = bool(labels) and row.table.has(SHEET_MARK)
+        if _is_whole(row):
+            key = WHOLE_STORY, row["character"] and row.name("character")
+        elif is_coders or ((row["character"] or labels) and _appears(row)):
+            name = NARRATOR if is_coders and not row["character"] else row.name("character")
+            key = row.whole_number("sentence_number"), name
+        else:
             continue  # the row only gives a sentence
-        if table.has("appears") and not row.flag("appears"):
-            continue
-        key = row.whole_number("sentence_number"), row.name("character")
         if key in states:
-            raise row.fault(
-                f"'{key[1]}' already has a row for sentence {key[0]} of story '{row['story_id']}'"
-            )
-        coded = row.flag("labelled") if row["labelled"] else by_default
+            place = f"sentence {row['sentence_number']} of story '{row['story_id']}'"
+            raise row.fault(f"'{key[1]}' already has a row for {place}")
+        coded = row.flag("labelled") if row["labelled"] else is_coded
         states[key] = GivenState(*key, list(tasks), labels) if coded else GivenState(*key)
     return sorted(states.values(), key=lambda state: state.sentence_number)
+
+
+def _appears(row: Row) -> bool:
+    if row["character"] == NARRATOR and row["character_id"]:
+        return True  # our own tables give the narrator a row wherever they tell
+    may_be_blank = row.table.has(SHEET_MARK) or not row.table.has("appears")
+    return (may_be_blank and not row["appears"]) or row.flag("appears")

@@ -21,6 +21,7 @@ def unseen_stories(stories: Iterable[Story], labelled: Iterable[Story], limit: i
         count += 1
         for state in story.states:
             state.coded, state.labels = [], []
+        story.codes = []
         yield story
     if count < 2:
         raise StorymindError("pretrain.input has fewer than two stories that are not in the labelled input")

@@ -1,6 +1,7 @@
 """A public pretrained transformer, with a LoRA adapter (Hu et al., 2022) on its top layers."""
 
 import functools
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -17,6 +18,8 @@ from storymind.model.runtime import Runtime, load_weights, save_weights
 
 SMALLEST_VOCABULARY = 20
 
+# Or transformers asks a public service to convert an encoder, and to open a pull request on it.
+os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
 

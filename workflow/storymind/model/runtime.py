@@ -24,9 +24,9 @@ class Runtime:
     def choose(cls, device: str, precision: str, threads: int | None = None) -> "Runtime":
         if threads:
             torch.set_num_threads(threads)
-        if device == "cuda" and not torch.cuda.is_available():
-            raise StorymindError("the setting device is cuda, but PyTorch finds no CUDA device")
-        on_cuda = device != "cpu" and torch.cuda.is_available()
+        on_cuda = device != "cpu" and not (fault := _cuda_fault())
+        if device == "cuda" and not on_cuda:
+            raise StorymindError(f"the setting device is cuda, but {fault}")
         if on_cuda:
             # With padded batches, cuDNN's attention gave NaN in training (PyTorch 2.11 on an H200).
             torch.backends.cuda.enable_cudnn_sdp(False)
@@ -67,6 +67,17 @@ class Runtime:
             yield self.threads if self.device.type == "cpu" else 1
         finally:
             torch.set_num_threads(before)
+
+
+def _cuda_fault() -> str:
+    """PyTorch lists a GPU even if it was built without kernels for it, so one is tried."""
+    if not torch.cuda.is_available():
+        return "PyTorch finds no CUDA device"
+    try:
+        torch.ones(2, device="cuda").sum().item()
+    except (RuntimeError, AssertionError) as error:
+        return f"this PyTorch cannot use the GPU ({str(error).splitlines()[0]})"
+    return ""
 
 
 def save_weights(

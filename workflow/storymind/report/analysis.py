@@ -16,6 +16,7 @@ class Analysis:
     desires: Desires
     verdicts: Verdicts
     words: int
+    lengths: dict[int, int]  # in words, by sentence
     headings: dict[int, str]  # by chapter
 
     @classmethod
@@ -34,9 +35,10 @@ class Analysis:
             for earlier, later in itertools.pairwise([None, *graph.sentences])
             if later and (earlier is None or earlier.chapter != later.chapter)
         }
-        return cls(
-            story, graph, scores, labelling, desires, verdicts, len(story.text[first:last].split()), headings
-        )
+        headings |= {chapter.number: chapter.title for chapter in story.chapters}
+        lengths = {sentence.number: len(sentence.text.split()) for sentence in graph.sentences}
+        words = len(story.text[first:last].split())
+        return cls(story, graph, scores, labelling, desires, verdicts, words, lengths, headings)
 
     def without_text(self) -> "Analysis":
         """Carried columns go too, as any of them may hold a name."""
@@ -50,4 +52,5 @@ class Analysis:
         desires = replace(
             self.desires, found=[replace(desire, wanted="", outcome="") for desire in self.desires.found]
         )
-        return replace(self, story=Story(self.story.story_id, ""), graph=graph, desires=desires, headings={})
+        story = Story(self.story.story_id, "", is_row=self.story.is_row)
+        return replace(self, story=story, graph=graph, desires=desires, headings={})

@@ -1,5 +1,6 @@
 """Needs every stage's records; provides the tables, `report.html` and `run.json`."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
@@ -29,13 +30,11 @@ def write_outputs(
 ) -> None:
     """`stories` are read first, for their columns. No more than one of `analyses` is held at a time."""
     settings = run["settings"]["report"]
-    columns: dict[str, None] = {}
-    total = 0
-    for story in stories:
-        total += 1
-        columns |= {column.name: None for column in story.columns if settings["text"]}
-    tables = Tables(Manifest.load(model).architecture.labels, columns)
-    report = Report(model, judge, settings["title"], total > 1, folder)
+    stories = iter(stories)
+    first = list(itertools.islice(stories, 2))
+    columns = (column for story in itertools.chain(first, stories) for column in story.columns)
+    tables = Tables(Manifest.load(model).architecture.labels, columns if settings["text"] else ())
+    report = Report(model, judge, settings["title"], len(first) > 1, folder)
     counts = Counter(dict.fromkeys(tables.schemas, 0))
     with ExitStack() as stack:
         writers = {

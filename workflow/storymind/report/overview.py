@@ -20,7 +20,7 @@ MAX_VALUE_LENGTH = 80
 
 
 class Overview:
-    """A tally is the count of stories, of nodes, of each status of a desire, and of each label."""
+    """A tally is the count of stories, of nodes, of each status of a real desire, and of each label."""
 
     def __init__(self, labels: int) -> None:
         self._tallies: dict[tuple[str, str], dict[str, np.ndarray]] = defaultdict(
@@ -34,13 +34,14 @@ class Overview:
         pronouns = {character.character_id: character.pronouns or "unknown" for character in graph.characters}
         of_nodes = np.array([pronouns[node.character_id] for node in graph.nodes], dtype=str)
         wishes = [
-            (pronouns.get(desire.character_id), verdict.status)
+            ([pronouns.get(holder) for holder in desire.holders], verdict.status)
             for desire, verdict in zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
+            if not desire.hypothetical
         ]
 
         def tally(only: str | None) -> np.ndarray:
             rows = chosen[of_nodes == only] if only else chosen
-            statuses = Counter(status for holder, status in wishes if only in (None, holder))
+            statuses = Counter(status for holders, status in wishes if only in (None, *holders))
             return np.array([1, len(rows), *(statuses[status] for status in STATUSES), *rows.sum(0)])
 
         self._tallies[ALL][ALL[1]] += (whole := tally(None))

@@ -71,7 +71,7 @@ class Report:
             stories=1,
             sentences=len(graph.sentences),
             characters=len(graph.characters),
-            desires=len(analysis.desires.found),
+            desires=sum(len(desire.holders) for desire in analysis.desires.found),
         )
         late = [] if analysis.labelling.optimal else [story.story_id]
         self.out_of_time += late
@@ -163,7 +163,7 @@ class Report:
             "desires": [
                 {
                     "sentence": places[desire.sentence_number],
-                    "character": desire.character_id - 1,
+                    "holders": [holder - 1 for holder in desire.holders if holder],
                     "wanted": desire.wanted,
                     "hypothetical": desire.hypothetical,
                     "status": verdict.status,

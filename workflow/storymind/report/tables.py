@@ -10,7 +10,9 @@ import pyarrow as pa
 from scipy.special import expit
 
 from storymind.labels import LabelSets, column_name, of_task, qualified
+from storymind.records import Character, Column
 from storymind.report.analysis import Analysis
+from storymind.report.carried import Carried, column_types
 
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -19,14 +21,23 @@ DIGITS = 4
 
 
 class Tables:
-    def __init__(self, labels: LabelSets, carried: Iterable[str]) -> None:
+    def __init__(self, labels: LabelSets, columns: Iterable[Column]) -> None:
+        """`columns` are all the cells that the stories carry."""
         self.labels = labels
         self.probabilities = [f"p_{column_name(label)}" for label in qualified(labels)]
-        own = {"story_id", "n_words", "n_sentences"}
-        self.carried = {name: f"input_{name}" if name in own else name for name in carried}
         probabilities = dict.fromkeys(self.probabilities, REAL)
-        columns = {
-            "stories": {"n_words": WHOLE, "n_sentences": WHOLE} | dict.fromkeys(self.carried.values(), TEXT),
+        size = {"n_words": WHOLE, "n_sentences": WHOLE}
+        voice = {
+            "character_id": WHOLE,
+            "character": TEXT,
+            "n_sentences": WHOLE,
+            "n_words": WHOLE,
+        } | probabilities
+        types = column_types(columns)
+        self._in_stories = Carried(dict.fromkeys(types, TEXT), size)
+        self._in_narrators = Carried(types, voice)
+        fields = {
+            "stories": size | self._in_stories.fields,
             "sentences": {
                 "sentence_number": WHOLE,
                 "chapter": WHOLE,
@@ -64,13 +75,16 @@ class Tables:
                 "p_fulfilled": REAL,
             }
             | {"evidence": TEXT, "evidence_start": WHOLE, "evidence_end": WHOLE, "p_unknown": REAL},
+            "narrators": voice | self._in_narrators.fields,
             "skipped": {"reason": TEXT},
         }
-        self.schemas = {name: pa.schema({"story_id": TEXT} | fields) for name, fields in columns.items()}
+        self.schemas = {name: pa.schema({"story_id": TEXT} | own) for name, own in fields.items()}
 
     def rows(self, analysis: Analysis) -> Rows:
         story, graph = analysis.story, analysis.graph
         rows: Rows = {"skipped": [{"reason": graph.skipped}]} if graph.skipped else self._analysed(analysis)
+        voices = rows.get("narrators") or [{}] * story.is_row
+        rows["narrators"] = [voice | self._in_narrators.cells(story.columns) for voice in voices]
         return {
             name: [{"story_id": story.story_id} | row for row in rows.get(name, [])] for name in self.schemas
         }
@@ -80,7 +94,7 @@ class Tables:
         probabilities = expit(analysis.scores.logits.astype(float))
         size = {"n_words": analysis.words, "n_sentences": len(graph.sentences)}
         return {
-            "stories": [size | {self.carried[column.name]: column.value for column in story.columns}],
+            "stories": [size | self._in_stories.cells(story.columns)],
             "sentences": [
                 {
                     "sentence_number": s.number,
@@ -103,12 +117,25 @@ class Tables:
             ],
             "states": self._states(analysis, probabilities),
             "desires": self._desires(analysis),
+            "narrators": [
+                self._voice(analysis, one, probabilities) for one in graph.characters if one.is_narrator
+            ],
         }
+
+    def _voice(self, analysis: Analysis, character: Character, probabilities: np.ndarray) -> dict[str, Any]:
+        nodes = analysis.graph.nodes
+        own = [place for place, node in enumerate(nodes) if node.character_id == character.character_id]
+        return {
+            "character_id": character.character_id,
+            "character": character.name,
+            "n_sentences": len(own),
+            "n_words": sum(analysis.lengths[nodes[place].sentence_number] for place in own),
+        } | self._named(probabilities[own].mean(0))
 
     def _characters(self, analysis: Analysis, probabilities: np.ndarray) -> list[dict[str, Any]]:
         graph = analysis.graph
         mentions = Counter(mention.character_id for mention in graph.mentions)
-        desires = Counter(desire.character_id for desire in analysis.desires.found)
+        desires = Counter(holder for desire in analysis.desires.found for holder in desire.holders)
         nodes = defaultdict(list)
         for place, node in enumerate(graph.nodes):
             nodes[node.character_id].append(place)
@@ -140,7 +167,7 @@ class Tables:
                     "sentence": texts[node.sentence_number],
                     "character_id": node.character_id,
                     "character": graph.characters[node.character_id - 1].name,
-                    "appears": True,
+                    "appears": node.appears,
                     "changed_by_inference": "|".join(changes),
                 }
                 | {column_name(task): "|".join(of_task(state.after, task)) for task in self.labels}
@@ -153,18 +180,16 @@ class Tables:
         graph = analysis.graph
         sentences = {sentence.number: sentence for sentence in graph.sentences}
         rows = []
-        for number, (desire, verdict) in enumerate(
-            zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True), 1
-        ):
+        judged = zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
+        held = ((desire, verdict, holder) for desire, verdict in judged for holder in desire.holders)
+        for number, (desire, verdict, holder) in enumerate(held, 1):
             evidence = None if verdict.status == "unknown" else sentences[verdict.evidence]
             rows.append(
                 {
                     "desire_id": number,
                     "sentence_number": desire.sentence_number,
-                    "character_id": desire.character_id or None,
-                    "character": graph.characters[desire.character_id - 1].name
-                    if desire.character_id
-                    else "",
+                    "character_id": holder or None,
+                    "character": graph.characters[holder - 1].name if holder else "",
                     "desire": desire.wanted,
                     "pattern": desire.pattern,
                     "negated": desire.negated,

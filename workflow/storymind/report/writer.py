@@ -12,7 +12,8 @@ import pyarrow.parquet as pq
 
 from storymind.storage import ROWS_PER_GROUP, stamped
 
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+# A negative number is no formula, and must stay a number for R and pandas.
+FORMULA = re.compile(r"(?!-\d+(?:\.\d+)?\Z)'*[=+\-@\t\r]")
 
 
 def spreadsheet_safe(value: Any) -> Any:

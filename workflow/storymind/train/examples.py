@@ -11,7 +11,7 @@ import numpy as np
 from storymind.errors import StorymindError
 from storymind.files import digest
 from storymind.labels import LabelSets, qualified
-from storymind.records import Edge, Embedding, Graph, Story
+from storymind.records import WHOLE_STORY, Edge, Embedding, GivenState, Graph, Story
 
 T = TypeVar("T")
 
@@ -31,8 +31,7 @@ class Splits:
         self._splits = {
             (story.story_id, passage_of(state.sentence_number)): story.split or "train"
             for story in stories
-            for state in story.states
-            if state.coded
+            for state in story.coded
         }
         training = [key for key, split in self._splits.items() if split == "train"]
         needed = 1 if "validation" in self._splits.values() else 2
@@ -42,14 +41,17 @@ class Splits:
             )
         if needed == 2:
             # Whole stories if there are enough, as passages of one story resemble each other.
-            by_story = len({story_id for story_id, _ in training}) >= VALIDATION_SHARE
+            by_story = len({story_id for story_id, _ in training}) >= VALIDATION_SHARE or any(
+                passage == passage_of(WHOLE_STORY) for _, passage in training
+            )
             unit = {key: key[0] if by_story else key for key in training}
             units = sorted(set(unit.values()), key=digest)
             held_out = set(units[: max(len(units) // VALIDATION_SHARE, 1)])
             self._splits |= {key: "validation" for key in training if unit[key] in held_out}
 
     def of(self, story_id: str, sentence_number: int) -> str | None:
-        return self._splits.get((story_id, passage_of(sentence_number)))
+        whole = self._splits.get((story_id, passage_of(WHOLE_STORY)))
+        return self._splits.get((story_id, passage_of(sentence_number)), whole)
 
 
 @dataclass(frozen=True)
@@ -76,16 +78,29 @@ def by_split(pairs: Iterable[tuple[Example, T]]) -> tuple[list[tuple[Example, T]
     return splits["train"], splits["validation"]
 
 
+def coded_rows(story: Story, graph: Graph) -> Iterator[tuple[GivenState, list[int]]]:
+    """Each coded state, with the nodes that it is about."""
+    rows = defaultdict(list)
+    has_narrator = any(character.is_narrator for character in graph.characters)
+    for row, node in enumerate(graph.nodes):
+        character = graph.characters[node.character_id - 1]
+        rows[node.sentence_number, character.name].append(row)
+        rows[WHOLE_STORY, character.name].append(row)
+        if character.is_narrator or not has_narrator:
+            rows[WHOLE_STORY, ""].append(row)
+    return ((state, rows[state.sentence_number, state.character]) for state in story.coded)
+
+
 def gold_labels(story: Story, graph: Graph, labels: LabelSets) -> tuple[np.ndarray, np.ndarray]:
     """For each node and label: whether it holds, and whether anybody judged that."""
     names = qualified(labels)
     tasks = [task for task, of_task in labels.items() for _ in of_task]
-    states = {(state.sentence_number, state.character): state for state in story.states}
     gold, coded = np.zeros((2, len(graph.nodes), len(names)), dtype=bool)
-    for row, node in enumerate(graph.nodes):
-        if state := states.get((node.sentence_number, graph.characters[node.character_id - 1].name)):
-            gold[row] = [name in state.labels for name in names]
-            coded[row] = [task in state.coded for task in tasks]
+    for state, rows in coded_rows(story, graph):
+        # A sentence's own codes come first, and say more than the whole story's.
+        judged = np.array([task in state.coded for task in tasks]) & ~coded[rows]
+        gold[rows] |= judged & [name in state.labels for name in names]
+        coded[rows] |= judged
     return gold, coded
 
 
@@ -146,11 +161,7 @@ def passages(graph: Graph) -> Iterator[tuple[list[int], Graph]]:
 def label_sets_of(stories: Iterable[Story], expected: dict[str, list[str] | None]) -> LabelSets:
     """The expected label sets, with the open ones filled from the stories outside the test split."""
     found = {
-        label
-        for story in stories
-        if story.split != "test"
-        for state in story.states
-        for label in state.labels
+        label for story in stories if story.split != "test" for state in story.coded for label in state.labels
     }
     sets = {
         task: known

@@ -20,7 +20,7 @@ function showOverview(place) {
   const desires = (tally) => statuses.reduce((sum, [, at]) => sum + tally[at], 0);
   const panel = (title, rows, whole, unit) => el("div", {}, el("h3", {}, title), chart("", (target) => drawShares(target, groups, rows, whole, unit)));
   const panels = DATA.tasks.map((task) => panel(task.title, task.labels.map(([label, column]) => [label, FIRST_LABEL + column]), (tally) => tally[NODES], "of characters' appearances"));
-  panels.splice(2, 0, panel("Desires", statuses, desires, "of desires"));
+  panels.splice(2, 0, panel("Desires", statuses, desires, "of desires that are not hypothetical"));
   document.getElementById("overview").replaceChildren(
     el("h2", {}, "Overview"), choice("compare", "Compare", DATA.groupings.map((grouping) => grouping.name), place, showOverview),
     groups.length > 1 ? note("In brackets, each group's number of stories. A difference may be chance, or a bias of the model.") : "",

@@ -4,7 +4,7 @@ function desireCard(story, desire, open) {
   const link = (place) => action(`sentence ${story.text[place].number}`, () => open(place));
   const known = desire.evidence !== null;
   return el("div", { className: `desire ${desire.status}` },
-    el("b", {}, story.cast[desire.character]?.name ?? "Someone"), " desires", desire.wanted && `: ${desire.wanted}`,
+    el("b", {}, desire.holders.map((one) => story.cast[one].name).join(" and ") || "Someone"), desire.holders.length > 1 ? " desire" : " desires", desire.wanted && `: ${desire.wanted}`,
     el("small", {}, " (", desire.hypothetical && "hypothetical; ", link(desire.sentence), ")"), el("br"),
     el("b", {}, VERDICTS[desire.status]), known && [" ", el("small", {}, desire.percent), ", by ", link(desire.evidence), " ", el("mark", {}, story.text[desire.evidence].text.slice(0, 240))]);
 }

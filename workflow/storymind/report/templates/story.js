@@ -57,8 +57,8 @@ function showStory(stored, back) {
     );
   }
   function listDesires(holder) {
-    const holders = story.ranked.filter((one) => story.desires.some((desire) => desire.character === one.place));
-    const shown = story.desires.filter((desire) => !holder || desire.character === holder.place), list = el("div");
+    const holders = story.ranked.filter((one) => story.desires.some((desire) => desire.holders.includes(one.place)));
+    const shown = story.desires.filter((desire) => !holder || desire.holders.includes(holder.place)), list = el("div");
     const whose = choice("holder", "Whose", ["Everyone's", ...holders.map((one) => one.name)], holders.indexOf(holder) + 1, (place) => listDesires(holders[place - 1]));
     desires.replaceChildren(holders.length > 1 ? whose : "", list, inParts(list, shown, 8, (desire) => desireCard(story, desire, reader.open)));
   }
