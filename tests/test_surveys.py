@@ -184,6 +184,7 @@ def tables(draw):
         "surveymonkey": [["Respondent ID", "Mood", name], ["", "Response", "Open-Ended Response"]],
     }[export]
     title = draw(st.sampled_from([[], [["Our survey"]], [["Diary study, wave 2", "", ""], []], [[], []]]))
+    header[1:1] = [[]] * (len(header) > 1 and draw(st.booleans()))
     rows, stories = [], {}
     for number, answer in enumerate(answers, 1):
         key = str(20 + number) if export == "plain" else f"R_{number}"

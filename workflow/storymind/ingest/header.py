@@ -36,7 +36,7 @@ class Header:
     `questions` are what a survey asked, by the name of the column.
     """
 
-    rows: range
+    rows: list[int]
     names: list[str]
     questions: dict[str, str] = field(default_factory=dict)
 
@@ -51,14 +51,14 @@ def find_header(grid: Grid, given: Collection[str], is_required: bool = False) -
     has_given = not keys.isdisjoint(map(column_key, top[first]))
     weight = CERTAIN if grid.is_typed or is_required or has_given else _weight(top, first)
     if weight > 0:
-        rows = range(first, first + 1 + _further_rows(top[first:]))
-        return _named(top, rows)
+        places = [first, *(place for place in range(first + 1, len(top)) if filled(top[place]))]
+        return _named(top, places[: 1 + _further_rows([top[place] for place in places])])
     if weight == 0 or any(map(filled, top[:first])):
         raise StorymindError(
             f"{grid.path}: cannot tell whether row {first + 1} ('{filled(top[first])[0][:40]}') is the "
             "header; if it is, name the column of stories with --text-column, and if not, add a header"
         )
-    return _named(top, range(0))
+    return _named(top, [])
 
 
 def has_known_header(top: Rows, given: Collection[str]) -> bool:
@@ -150,13 +150,14 @@ def _is_survey_monkey(header: list[str], second: list[str]) -> bool:
     return OPEN_ENDED in second or (has_collector and bool(filled(second)) and not filled(second[:1]))
 
 
-def _named(top: Rows, rows: range) -> Header:
-    width = max(map(len, top[rows.start :]))
+def _named(top: Rows, rows: list[int]) -> Header:
+    start, stop = (rows[0], rows[-1] + 1) if rows else (0, 0)
+    width = max(map(len, top[start:]))
     header, second = (
         [" ".join(cell.split()) for cell in [*cells, *[""] * (width - len(cells))]]
-        for cells in [*top[rows.start : rows.stop], [], []][:2]
+        for cells in [*map(top.__getitem__, rows), [], []][:2]
     )
-    width = len(top[rows.start]) if rows else width
+    width = len(top[start]) if rows else width
     names, asked = header[:width], second[:width]
     if len(rows) > 1 and _is_survey_monkey(header, second):
         question = ""
@@ -164,7 +165,7 @@ def _named(top: Rows, rows: range) -> Header:
             question = names[place] if names[place] and not names[place].startswith("Unnamed: ") else question
             names[place] = header[place] if kind in ("", OPEN_ENDED, CLOSED) else f"{question} - {kind}"
     for place, name in enumerate(names):
-        if not name and filled(cells[place] for cells in top[rows.stop :] if place < len(cells)):
+        if not name and filled(cells[place] for cells in top[stop:] if place < len(cells)):
             names[place] = f"column {place + 1}"
     names = _distinct(names)
     return Header(rows, names, {name: text for name, text in zip(names, asked, strict=True) if name and text})

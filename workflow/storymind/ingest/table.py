@@ -116,8 +116,9 @@ class Table:
         # Files that were joined repeat their header. In a single column, it may be somebody's answer.
         headers = [filled(grid.top[place]) for place in places if len(self.names) > 1]
         blanks: list[Row] = []
-        for position, cells in enumerate(itertools.chain(grid.top[places.stop :], grid.rest), 1):
-            row = Row(self, places.stop + position, position, {})
+        above = max(places, default=-1) + 1
+        for position, cells in enumerate(itertools.chain(grid.top[above:], grid.rest), 1):
+            row = Row(self, above + position, position, {})
             if texts := filled(cells):
                 if texts in headers:
                     self.reading.rows_left_out.append(row.number)
