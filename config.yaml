@@ -64,6 +64,8 @@ ingest:
   # In the StoryCommonsense archive, the rating of an emotion that a rater did not select:
   # 0 in the code of Lee et al., 1 in the corpus's README. A mean of 2 makes the emotion active.
   unselected_emotion_rating: 0
+  # Reads `pretrain.input` instead, less the stories of `input`. Pre-training sets it for its own jobs.
+  for_pretraining: false
 
 annotate:
   # CoreNLP's coreference, as a vote on whom a pronoun means: none, fastneural, statistical or neural.

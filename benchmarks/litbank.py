@@ -14,15 +14,9 @@ import numpy as np
 import typer
 from scipy.optimize import linear_sum_assignment
 
-from storymind.annotate.stage import annotate
-from storymind.cache import StoryCache
-from storymind.config import load_config
-from storymind.graph.aliases import Aliases
-from storymind.graph.people import load_people
-from storymind.graph.stage import build_graphs
-from storymind.parallel import usable_cores
-from storymind.records import Story
-from storymind.setup import Setup
+from storymind.core.parallel import usable_cores
+from storymind.core.records import Story
+from storymind.pipeline import Pipeline
 
 Span = tuple[int, int]
 Clusters = dict[Span, Hashable]
@@ -108,15 +102,12 @@ def scores(novels: list[dict[str, np.ndarray]]) -> dict[str, float]:
 
 def main(folder: Path, coreference: str = "none") -> None:
     texts, golds = zip(*map(read_novel, sorted(folder.glob("*.txt"))), strict=True)
-    config = load_config({"annotate": {"coreference": coreference}})
     stories = [Story(str(number), text) for number, text in enumerate(texts)]
-    annotations = annotate(stories, config.annotate, StoryCache(), usable_cores())
-    graphs = build_graphs(
-        stories, annotations, load_people(config.graph.people), Setup(config).relations, Aliases()
-    )
+    pipeline = Pipeline({"annotate": {"coreference": coreference}}, threads=usable_cores())
+    casts = pipeline.run(["characters"], ingest=stories)["characters"]
     results = [
-        counts(aligned([(m.start, m.end, m.character_id) for m in graph.mentions], gold), gold)
-        for graph, gold in zip(graphs, golds, strict=True)
+        counts(aligned([(m.start, m.end, m.character_id) for m in cast.mentions], gold), gold)
+        for cast, gold in zip(casts, golds, strict=True)
     ]
     print("development (the first novel by name, the third, ...):", scores(results[::2]))
     print("held out (the others):", scores(results[1::2]))

@@ -21,10 +21,10 @@ from typing import Annotated
 import psutil
 import typer
 
-from storymind.files import ROOT
-from storymind.parallel import usable_cores
+from storymind.core.files import ROOT
+from storymind.core.parallel import usable_cores
 
-STAGES = ("annotate", "graph", "embed", "predict", "infer", "find", "judge", "report")
+STAGES = ("annotate", "characters", "graph", "embed", "predict", "infer", "find", "judge", "report")
 LOGS = "results/*/*/*.log"
 RECIPE_STORIES = 24
 POLL_SECONDS = 0.2
@@ -92,16 +92,17 @@ def recipe_seconds(folder: Path) -> dict[str, float]:
     import torch
 
     from storymind.config import load_config, read_settings
-    from storymind.labels import load_label_sets
-    from storymind.model.encoder import new_encoder
-    from storymind.model.runtime import Runtime
-    from storymind.model.script import script_of
-    from storymind.records import Graph
-    from storymind.storage import read_records
+    from storymind.core.labels import load_label_sets
+    from storymind.core.records import Graph
+    from storymind.core.storage import read_records
+    from storymind.nn.runtime import Runtime
+    from storymind.states.encoder_input import script_of
+    from storymind.states.manifest import EncoderWeights
 
     config = load_config(read_settings(ROOT / "workflow" / "presets" / "paper.yaml"))
-    labels, cores = load_label_sets(config.ingest.labels), usable_cores()
-    paper = new_encoder(config.encoder, labels, Runtime.choose("cpu", "float32", cores), None, False)
+    labels = load_label_sets(config.ingest.labels)
+    torch.set_num_threads(usable_cores())
+    paper = EncoderWeights(config.encoder, labels, None).load(Runtime.choose("cpu", "float32"))
     graphs = [graph for graph in read_records(folder.glob("results/graph/*/0000"), Graph) if graph.nodes]
     stories = [[window.ids for window in paper.read(script_of(graph)).windows] for graph in graphs]
     timed_stories = stories[:RECIPE_STORIES]
@@ -116,14 +117,12 @@ def recipe_seconds(folder: Path) -> dict[str, float]:
         per_input = (time.perf_counter() - start) / sum(map(len, timed_stories))
         results[name] = per_input * sum(map(len, stories)) / len(stories)
 
-    ours = new_encoder(
-        load_config().encoder, labels, runtime := Runtime.choose("cpu", "auto", cores), None, False
-    )
+    ours = EncoderWeights(load_config().encoder, labels, None).load(Runtime.choose("cpu", "auto"))
     weights = sum(w.numel() for name, w in paper.backbone.named_parameters() if name.startswith("encoder."))
     results["operations"] = (
         2 * weights * sum(len(ours.read(script_of(graph))) for graph in graphs) / len(graphs)
     )
-    matrix, rates = torch.randn(2048, 2048).to(runtime.dtype), []
+    matrix, rates = torch.randn(2048, 2048).to(ours.backbone.dtype), []
     for _ in range(20):
         start = time.perf_counter()
         torch.mm(matrix, matrix)

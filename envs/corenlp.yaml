@@ -16,5 +16,6 @@ dependencies:
       - pyarrow>=21,<28
       - pydantic>=2.11,<3
       - pyyaml>=6,<7
+      - safetensors>=0.6,<1
       - tqdm>=4.66,<5
       - vadersentiment>=3.3,<4

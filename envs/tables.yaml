@@ -21,6 +21,7 @@ dependencies:
       - pydantic>=2.11,<3
       - python-calamine>=0.12,<1
       - pyyaml>=6,<7
+      - safetensors>=0.6,<1
       - scipy>=1.15,<2
       - tqdm>=4.66,<5
       - vadersentiment>=3.3,<4

@@ -20,6 +20,7 @@ dependencies:
       - scikit-learn>=1.8,<2
       - scipy>=1.15,<2
       - torch>=2.9,<2.15
+      - torch-geometric>=2.7,<3
       - tqdm>=4.66,<5
       - transformers>=5.27,<6
       - vadersentiment>=3.3,<4

@@ -10,17 +10,18 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from storymind.annotate.stage import annotate
-from storymind.cache import StoryCache
+from storymind.annotate.run import annotate
+from storymind.characters.people import load_people
+from storymind.characters.run import find_cast
 from storymind.config import load_config
-from storymind.files import ROOT, locate, read_yaml
-from storymind.graph.people import load_people
+from storymind.core.cache import StoryCache
+from storymind.core.files import ROOT, locate, read_yaml
+from storymind.core.labels import load_label_sets
+from storymind.core.records import Story
 from storymind.graph.relations import Connectives, Relations
-from storymind.graph.stage import build_graph
+from storymind.graph.run import build_graphs
 from storymind.ingest.sources import find_sources
 from storymind.ingest.stories import Reader
-from storymind.labels import load_label_sets
-from storymind.records import Story
 
 INPUTS = Path(__file__).parent / "inputs"
 STORYMIND = [sys.executable, "-c", "from storymind.cli import app; app()"]
@@ -41,9 +42,13 @@ def annotated(story, **settings):
     return next(annotate([story], load_config({"annotate": settings}).annotate, StoryCache(), threads=1))
 
 
-def graph_of(story, relations=RELATIONS, aliases=None):
+def cast_of(story, aliases=None):
     story = Story("story", story) if isinstance(story, str) else story
-    return build_graph(story, annotated(story), PEOPLE, relations, aliases)
+    return find_cast(story, annotated(story), PEOPLE, aliases or {})
+
+
+def graph_of(story, relations=RELATIONS):
+    return next(build_graphs([cast_of(story)], [annotated(story)], relations))
 
 
 def write_csv(path, rows, encoding="utf-8", **dialect):
@@ -106,12 +111,12 @@ def copy_of_project(folder):
     return folder
 
 
-def started(command, ready, **options):
+def started(command, ready, stderr=subprocess.DEVNULL, **options):
     process = subprocess.Popen(
         list(map(str, command)),
         start_new_session=True,
         stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
+        stderr=stderr,
         **options,
     )
     while not ready():

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 
 from helpers import INPUTS, annotated, read
 from storymind.annotate.corenlp import load_corenlp
-from storymind.annotate.stage import annotate
-from storymind.cache import StoryCache
+from storymind.annotate.run import annotate
 from storymind.config import load_config
+from storymind.core.cache import StoryCache
+from storymind.core.records import Story
 from storymind.ingest.given import story_of_sentences
-from storymind.records import Story
 
 
 def sentences(story):

@@ -27,7 +27,7 @@ from helpers import (
     write_yaml,
 )
 from storymind import analyze
-from storymind.files import ROOT
+from storymind.core.files import ROOT
 
 TEXTS = [
     INPUTS / f"{name}.txt" for name in ("emoji", "windows", "quotes", "wrapped", "unpunctuated", "french")
@@ -111,7 +111,9 @@ def test_the_python_call_gives_the_same_tables(out):
     tables = analyze({story.story_id: story.text for story in read(*TEXTS, INPUTS / "survey.csv")})
     del tables["narrators"]  # a file has no row there, and a value of a mapping has
     for name, table in tables.items():
-        pd.testing.assert_frame_equal(table, pd.read_parquet(out / f"{name}.parquet")[list(table)], atol=0.02)
+        pd.testing.assert_frame_equal(
+            table, pd.read_parquet(out / f"{name}.parquet")[list(table)], check_exact=True
+        )
     assert list(analyze("Tom was glad.").states.story_id) == ["1"]
 
 

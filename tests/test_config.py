@@ -6,7 +6,7 @@ import yaml
 
 from storymind import StorymindError
 from storymind.config import json_schema, load_config
-from storymind.files import ROOT
+from storymind.core.files import ROOT
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,17 @@
 import pytest
 import torch
 
-from storymind.cache import StoryCache
+from storymind.core.cache import StoryCache
+from storymind.core.records import Character, Desire, Desires, Edge, Graph, Node, Sentence, Story
 from storymind.desires.judge import judge
-from storymind.embed import embed
-from storymind.model.manifest import SHIPPED
-from storymind.model.runtime import Runtime, trainable
-from storymind.model.script import script_of
-from storymind.model.start import Start
-from storymind.predict import predict
-from storymind.records import Character, Desire, Desires, Edge, Graph, Node, Sentence, Story
-from storymind.train.joint import JointModel
+from storymind.nn.runtime import Runtime
+from storymind.nn.stored import SHIPPED
+from storymind.nn.tensors import trainable
+from storymind.states.embed import embed
+from storymind.states.encoder_input import script_of
+from storymind.states.predict import predict
+from storymind.states.tune import JointModel
+from storymind.states.warm_start import Start
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
@@ -18,7 +19,7 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a C
 def graph_of(*texts):
     sentences = [Sentence(number, 0, len(text), 1, 1, text) for number, text in enumerate(texts, 1)]
     nodes = [Node(sentence.number, 1) for sentence in sentences]
-    return Graph("s", "", sentences, [Character(1, "Al", [], False, "")], [], nodes, [Edge(0, 1, "CNEXT")])
+    return Graph("s", "", sentences, [Character(1, "Al", [], False, "")], nodes, [Edge(0, 1, "CNEXT")])
 
 
 GRAPHS = [graph_of("Al wanted to win.", "He lost."), graph_of("Al wanted to win.", "He won, " * 120)]
@@ -27,7 +28,7 @@ STATES = SHIPPED / "states"
 
 def test_cuda_scores_states_and_desires_as_the_cpu_does():
     def results(runtime):
-        scores = predict(GRAPHS, embed(GRAPHS, STATES, runtime, StoryCache()), STATES)
+        scores = predict(GRAPHS, list(embed(GRAPHS, STATES, runtime, StoryCache())), STATES)
         desires = [Desires("s", [Desire(1, 1, 3, 9, "want to", "to win", "In the end, Al did win.")])] * 2
         verdicts = judge([Story("s", "")] * 2, GRAPHS, desires, SHIPPED / "desires", runtime, StoryCache())
         chances = torch.tensor([found.verdicts[0].p_fulfilled for found in verdicts])
@@ -38,7 +39,7 @@ def test_cuda_scores_states_and_desires_as_the_cpu_does():
 
 
 def test_a_padded_batch_has_finite_gradients():
-    model = JointModel(Start.continuing(STATES), Runtime.choose("cuda", "auto"), seed=0).train()
+    model = JointModel(Start.of(STATES, []), Runtime.choose("cuda", "auto"), seed=0).train()
     model.network(
         model.encoder([model.encoder.read(script_of(graph)) for graph in GRAPHS]), GRAPHS
     ).sum().backward()

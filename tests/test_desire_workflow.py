@@ -7,11 +7,12 @@ import pandas as pd
 import pytest
 
 from helpers import rules_run, snakemake, storymind, write_csv, write_yaml
-from storymind.desires.baselines.catalogue import SYSTEMS
-from storymind.files import ROOT
+from storymind.core.files import ROOT
+from storymind.paper.desires.catalogue import SYSTEMS
 from test_desires import HEADER, VERBS
 
-OUTCOMES = {"Fulfilled": "So I did.", "Unfulfilled": "But I could not."}
+# The wrong way round, so that the shipped model fails until it is trained.
+OUTCOMES = {"Unfulfilled": "So I did.", "Fulfilled": "But I could not."}
 ACTIONS = ["swim", "sing", "ski", "rest", "win", "cook", "fly", "read", "paint", "run"]
 TIMES = ["today", "at noon", "in May", "again", "at home", "with Al"]
 
@@ -25,7 +26,9 @@ def folder(tmp_path_factory):
         for (action, time), label in zip(itertools.product(ACTIONS, TIMES), labels, strict=False)
     ]
     write_csv(folder / "db.csv", [HEADER, *rows])
-    settings = write_yaml(folder / "quick.yaml", {"desires": {"tune": {"epochs": 1}}})
+    settings = write_yaml(
+        folder / "quick.yaml", {"desires": {"tune": {"epochs": 3, "learning_rate": 2e-3, "batch_size": 4}}}
+    )
     result = storymind("train", "db.csv", "--out", "mine", "--config", settings, cwd=folder)
     assert result.returncode == 0, result.stderr
     return folder
@@ -35,8 +38,9 @@ def test_training_on_desires_holds_out_fold_0_and_gives_a_model(folder):
     out = folder / "mine"
     metrics = pd.read_csv(out / "desire_metrics.csv").query("measure == 'macro F1'").set_index("split")
     training = json.loads((out / "model/desires/model.json").read_text())["training"]
-    assert (training["inherited"], training["desires"]) == (True, metrics.rows["train"])
+    assert (training["inherited"], training["passages"]) == (True, metrics.rows["train"])
     assert metrics.rows["test"] > 0
+    assert training["validation"][0] < -1 < -0.3 < max(training["validation"])
     assert metrics.value["all"] > 90
     assert list(pd.read_csv(out / "desires.csv").story_id) == list(range(1, 61))
     assert "But I could not." in (out / "report.html").read_text()

@@ -6,29 +6,27 @@ import pytest
 import torch
 from sklearn.metrics import f1_score
 
-from helpers import INPUTS, PEOPLE, RELATIONS, annotated, read, write_csv
+from helpers import INPUTS, annotated, cast_of, read, write_csv, write_yaml
 from storymind import StorymindError, analyze
 from storymind.annotate.corenlp import load_corenlp
-from storymind.cache import StoryCache
-from storymind.desires.baselines.features import describe
-from storymind.desires.baselines.lexicons import Lexicons, read_wordnet
+from storymind.annotate.syntax import Parse
+from storymind.core.cache import StoryCache
+from storymind.core.records import Story, Verdicts
+from storymind.desires.evaluate import calibration_error, macro_f1
 from storymind.desires.export import export_rows
 from storymind.desires.find import find_desires
 from storymind.desires.gold import cases_of, is_evidence
-from storymind.desires.judge import judge, verdict_of
+from storymind.desires.judge import judge
 from storymind.desires.manifest import JudgeManifest
 from storymind.desires.network import Judge
 from storymind.desires.passage import passages_of
-from storymind.desires.patterns import Patterns, load_patterns
-from storymind.desires.scoring import calibration_error, macro_f1
 from storymind.desires.train import calibrated
-from storymind.graph.stage import build_graph
-from storymind.graph.syntax import Parse
-from storymind.model.manifest import SHIPPED
-from storymind.model.runtime import Runtime
-from storymind.records import Story, Verdicts
+from storymind.nn.runtime import Runtime
+from storymind.nn.stored import SHIPPED
+from storymind.paper.desires.features import describe
+from storymind.paper.desires.lexicons import Lexicons, read_wordnet
 
-PATTERNS = load_patterns("resources/desires.yaml")
+PATTERNS = "resources/desires.yaml"
 HEADER = ["Desire-Expression-Sentence", "Prior-Context", "Post-Context", "Fulfillment-Label", "Evidence"]
 # In WordNet's format: two synsets, of which the first words are antonyms.
 VERBS = "00000001 29 v 02 win 0 triumph 0 001 ! 00000002 v 0101 | a\n"
@@ -38,13 +36,13 @@ VERBS += "00000002 29 v 01 lose 0 001 ! 00000001 v 0101 | b\n"
 def staged(story, patterns=PATTERNS):
     story = Story("story", story) if isinstance(story, str) else story
     annotation = annotated(story)
-    graph = build_graph(story, annotation, PEOPLE, RELATIONS)
-    return story, graph, next(find_desires([story], [annotation], [graph], patterns))
+    cast = cast_of(story)
+    return story, cast, next(find_desires([story], [annotation], [cast], patterns))
 
 
 def found(text, patterns=PATTERNS):
-    _, graph, desires = staged(text, patterns)
-    return [(graph.characters[d.character_id - 1].name, d.pattern, d.wanted) for d in desires.found]
+    _, cast, desires = staged(text, patterns)
+    return [(cast.characters[d.character_id - 1].name, d.pattern, d.wanted) for d in desires.found]
 
 
 @pytest.mark.parametrize(
@@ -103,11 +101,11 @@ def test_how_a_desire_is_marked(text, wanted, marks, outcome):
     assert (desire.wanted, desire.outcome) == (wanted, f"In the end, {outcome}.")
 
 
-def test_users_can_add_a_pattern():
+def test_users_can_add_a_pattern(tmp_path):
     assert found("Tom hankered after a boat.") == []
-    assert found("Tom hankered after a boat.", Patterns(verbs={"hanker": ["after"]})) == [
-        ("Tom", "hanker after", "a boat")
-    ]
+    assert found(
+        "Tom hankered after a boat.", str(write_yaml(tmp_path / "p.yaml", {"verbs": {"hanker": ["after"]}}))
+    ) == [("Tom", "hanker after", "a boat")]
 
 
 def test_the_export_has_five_sentences_on_each_side_and_reads_back(tmp_path):
@@ -207,13 +205,13 @@ def test_calibration_undoes_overconfidence(config):
     raw = JudgeManifest(encoder=config.desires.encoder)
     fitted = calibrated(raw, logits, np.where(truth, "fulfilled", "unfulfilled"))
     before, after = (
-        np.array([verdict_of(a, b, 0, model).p_fulfilled for a, b in logits]) for model in (raw, fitted)
+        np.array([model.verdict(a, b, 0).p_fulfilled for a, b in logits]) for model in (raw, fitted)
     )
     assert calibration_error(truth, after) < 3 < 10 < calibration_error(truth, before)
     assert macro_f1(truth, after >= 0.5) == pytest.approx(
         100 * f1_score(truth, after >= 0.5, average="macro")
     )
-    assert verdict_of(2, 5, 0, fitted).status == "unknown"
+    assert fitted.verdict(2, 5, 0).status == "unknown"
 
 
 @pytest.mark.parametrize(
@@ -240,10 +238,12 @@ def test_the_2017_features(tmp_path, config):
     }
     (tmp_path / "connotation.csv").write_text("win_verb,positive\nlose_verb,negative\n")
     row = ["So I [wanted to] win.", "She triumphed.", "However, I lost.", "Unfulfilled", ""]
-    story, graph, desires = staged(read(write_csv(tmp_path / "db.csv", [HEADER, row]))[0])
-    [case] = cases_of([story], [graph], [desires])
-    lexicons = Lexicons(tmp_path / "wordnet.tar.gz", tmp_path / "connotation.csv", config)
-    described = describe(case, Parse(annotated(story)), graph, lexicons)
+    story, cast, desires = staged(read(write_csv(tmp_path / "db.csv", [HEADER, row]))[0])
+    [case] = cases_of([story], [cast], [desires])
+    lexicons = Lexicons(
+        tmp_path / "wordnet.tar.gz", tmp_path / "connotation.csv", config.baselines.markers, None
+    )
+    described = describe(case, Parse(annotated(story)), cast, lexicons)
     assert {(feature.offset, feature.name) for feature in described.features} == {
         (-1, "focal-synonym-mention"),
         (-1, "sentiment-agree"),

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
 
-from storymind.evaluate import evaluate
-from storymind.records import Character, GivenState, Graph, Labelling, Node, State, Story
+from storymind.core.records import Character, GivenState, Graph, Labelling, Node, State, Story
+from storymind.states.evaluate import evaluate
 
 NAMES = np.array(["mood:glad", "mood:sad"])
 

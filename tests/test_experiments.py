@@ -6,12 +6,12 @@ import pytest
 import torch
 
 from helpers import SMALL_ENCODER, rules_run, snakemake, storymind, write_csv, write_yaml
-from storymind.experiments.baselines import most_frequent
-from storymind.experiments.embeddings import purity
-from storymind.infer.grounding import Grounder
-from storymind.records import Graph, Node
-from storymind.train.examples import Example
-from storymind.train.potentials import Energy, hinge_loss, local_loss
+from storymind.core.records import Graph, Node
+from storymind.paper.baselines import most_frequent
+from storymind.paper.embeddings import purity
+from storymind.paper.train_potentials import Energy, hinge_loss, local_loss
+from storymind.states.examples import Example
+from storymind.states.infer.grounding import Grounder
 
 DEEDS = {"ate a pie": ("physiological", "food", "joy"), "lost a race": ("esteem", "competition", "sadness")}
 END_TO_END = {
@@ -97,14 +97,15 @@ def test_variants_share_what_lies_upstream(folder):
     versions = {
         stage: len(list(folder.glob(f"results/{stage}/*"))) for stage in ("annotate", "embed", "train")
     }
-    assert versions == {"annotate": 1, "embed": 4, "train": 5}
+    assert versions == {"annotate": 2, "embed": 4, "train": 5}
+    assert len(list(folder.glob("results/cache/annotate/*"))) == 1
     [model] = folder.glob("results/potentials/*/model/model.json")
     assert json.loads(model.read_text())["training"]["potentials of transitions"]["loss"] == "hinge"
     more = VARIANTS | {"strict": {"settings": {"infer": {"threshold": 0.5}}}}
     assert rules_run(experiments(folder, "-n", variants=more)) == {
         "infer",
         "evaluate",
-        "comparison",
+        "score_variants",
         "experiments",
     }
 

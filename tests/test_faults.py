@@ -4,9 +4,11 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
 
 import pandas as pd
+import psutil
 import pytest
 import torch
 import transformers
@@ -24,14 +26,12 @@ from helpers import (
     storymind,
     write_yaml,
 )
-from storymind import StorymindError, prefetch
+from storymind import StorymindError
 from storymind.annotate import install, java
-from storymind.config import load_config
-from storymind.errors import known_cause
-from storymind.files import ROOT
-from storymind.model.backbone import load_pretrained
-from storymind.model.runtime import Runtime
-from storymind.setup import Setup
+from storymind.core.errors import known_cause
+from storymind.core.files import ROOT
+from storymind.nn.backbone import load_pretrained
+from storymind.nn.runtime import Runtime, best_precision
 
 TABLES = ("stories", "sentences", "characters", "mentions", "states", "desires", "narrators", "skipped")
 
@@ -78,9 +78,19 @@ def test_snakemake_refuses_a_second_run_and_after_a_kill_training_resumes(tmp_pa
         "encoder": SMALL_ENCODER,
         "tune": {"epochs": 30, "patience": 30, "checkpoint_seconds": 0},
     }
-    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-c2", "--until", "tune"]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "-s",
+        ROOT / "Snakefile",
+        "-c2",
+        "--no-hooks",
+        "--until",
+        "tune",
+    ]
     command += ["--configfile", write_yaml(tmp_path / "mine.yaml", settings)]
-    process = started(command, lambda: list(tmp_path.glob("results/tune/*/checkpoint.*")), cwd=tmp_path)
+    process = started(command, lambda: list(tmp_path.glob("results/tune/*/checkpoint-*")), cwd=tmp_path)
     os.killpg(process.pid, signal.SIGSTOP)
     assert "another run is using" in run(*command, cwd=tmp_path).stderr
     os.killpg(process.pid, signal.SIGKILL)
@@ -188,9 +198,11 @@ def test_a_gpu_that_pytorch_cannot_use_is_passed_over(monkeypatch):
 
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(torch, "ones", no_kernel)
+    best_precision.cache_clear()
     assert Runtime.choose("auto", "auto").device.type == "cpu"
     with pytest.raises(StorymindError, match="no kernel image"):
-        Runtime.choose("cuda", "auto")
+        _ = Runtime.choose("cuda", "auto").device
+    best_precision.cache_clear()
 
 
 def test_an_encoder_without_safetensors_asks_for_no_conversion(tmp_path, monkeypatch):
@@ -204,10 +216,12 @@ def test_an_encoder_without_safetensors_asks_for_no_conversion(tmp_path, monkeyp
         )
 
 
-def test_the_download_covers_the_baselines_and_the_variants(monkeypatch):
-    fetched = []
-    monkeypatch.setattr(prefetch, "load_tokenizer", lambda name, _: fetched.append(name))
-    monkeypatch.setattr(prefetch, "load_pretrained", lambda *_, **__: None)
-    config = load_config({"experiments": {"variants": {"mine": {"settings": {"encoder": {"name": "mine"}}}}}})
-    prefetch.prefetch(Setup(config))
-    assert {"mine", config.encoder.name, config.baselines.sentence_encoder.name} <= set(fetched)
+def test_a_step_that_is_killed_is_named(shelf, tmp_path):
+    command = [*STORYMIND, "analyze", shelf, "--out", tmp_path]
+    process = started(
+        command, lambda: list(tmp_path.glob("results/failures/*annotate*")), stderr=subprocess.PIPE
+    )
+    for job in psutil.Process(process.pid).children(recursive=True):
+        if job.cmdline()[-1].endswith("annotate.py"):
+            job.kill()
+    assert b"the step 'annotate' was killed" in process.communicate()[1]

@@ -10,14 +10,14 @@ from scipy.special import expit
 from helpers import LABELS, RELATIONS
 from storymind import StorymindError
 from storymind.config import load_config
-from storymind.infer.grounding import Couplings, Grounder
-from storymind.infer.program import Infeasible, Program
-from storymind.infer.search import solve
-from storymind.infer.solvers import solve_exactly
-from storymind.infer.stage import check_rules, infer
-from storymind.labels import of_task, qualified
-from storymind.model.manifest import Architecture, Manifest, Potentials, Transition
-from storymind.records import Coupling, Graph, Node, Scores
+from storymind.core.labels import of_task, qualified
+from storymind.core.records import Coupling, Graph, Node, Scores
+from storymind.states.infer.grounding import Couplings, Grounder
+from storymind.states.infer.program import Infeasible, Program
+from storymind.states.infer.run import check_rules, infer
+from storymind.states.infer.search import solve
+from storymind.states.infer.solvers import solve_exactly
+from storymind.states.manifest import Architecture, Manifest, Potentials, Transition
 
 NAMES = qualified(LABELS)
 NEEDS = {

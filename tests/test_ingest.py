@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from helpers import INPUTS, SAMPLE, read, write_csv
 from storymind import StorymindError
+from storymind.core.csv_tables import spreadsheet_safe
+from storymind.core.records import GivenState, Story
+from storymind.core.storage import read_records
+from storymind.ingest.run import unseen_stories
 from storymind.ingest.shards import write_shards
-from storymind.ingest.unlabelled import unseen_stories
-from storymind.records import GivenState, Story
-from storymind.report.writer import spreadsheet_safe
-from storymind.storage import read_records
 
 HEADER = ["story_id", "sentence_number", "sentence", "character", "appears", "maslow", "reiss", "plutchik"]
 ROWS = [
@@ -191,7 +191,7 @@ def test_the_archive_is_read_with_its_vote(tmp_path, unselected, emotions):
 def test_shards_hold_every_story_once_in_order(tmp_path_factory, lengths, count):
     stories = [Story(str(number), "x" * length) for number, length in enumerate(lengths)]
     folders = [tmp_path_factory.mktemp("shards") / "shard" for _ in range(count)]
-    write_shards(stories, folders, {})
+    write_shards(stories, folders)
     assert list(read_records(folders, Story)) == stories
 
 

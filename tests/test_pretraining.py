@@ -8,18 +8,19 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import LABELS, RELATIONS, SAMPLE, graph_of, read
+from helpers import RELATIONS, SAMPLE, graph_of, read
 from storymind.config import load_config
-from storymind.graph.stage import link_nodes
-from storymind.model.runtime import Runtime, trainable
-from storymind.model.start import Start
-from storymind.pretrain.links import corrupted, hold_out, link_prediction
-from storymind.pretrain.masking import NO_TARGET, mask_words, masking
-from storymind.pretrain.sentiment import node_sentiment, polarities
-from storymind.pretrain.teaching import taught_examples
-from storymind.records import Graph, Node, Scores, Sentence
-from storymind.setup import Setup
-from storymind.train.joint import JointModel
+from storymind.core.records import Graph, Node, Scores, Sentence
+from storymind.graph.run import link_nodes
+from storymind.nn.runtime import Runtime
+from storymind.nn.tensors import trainable
+from storymind.paper.pretraining.links import corrupted, hold_out, link_prediction
+from storymind.paper.pretraining.masking import NO_TARGET, mask_words, masking
+from storymind.paper.pretraining.sentiment import node_sentiment, polarities
+from storymind.resolved import Resolved
+from storymind.states.distil import taught_examples
+from storymind.states.tune import JointModel
+from storymind.states.warm_start import Start
 
 
 def linked(present):
@@ -78,8 +79,8 @@ def test_teachers_are_averaged():
     ("objective", "trains_graph"), [(masking, False), (link_prediction, True), (node_sentiment, True)]
 )
 def test_each_objective_falls_and_trains_what_the_paper_says(objective, trains_graph):
-    setup = Setup(load_config({"encoder": {"layers": 2, "pooled_layers": 1}}))
-    model = JointModel(Start.inheriting(setup.architecture(LABELS), None), Runtime.choose("cpu", "auto"), 0)
+    recipe = Resolved(load_config({"encoder": {"layers": 2, "pooled_layers": 1}})).recipe
+    model = JointModel(Start.of(recipe, []), Runtime.choose("cpu", "auto"), 0)
     graphs = [graph_of(story) for story in read(SAMPLE)[:4]]
     head, loss_of = objective(model, graphs)
     whole = torch.nn.ModuleList([model, head]).eval()

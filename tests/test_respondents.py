@@ -5,8 +5,8 @@ import pytest
 
 from helpers import INPUTS, read, storymind, write_csv
 from storymind import analyze
-from storymind.sample import write_sheet
-from test_graph import appearances
+from storymind.report.coding_sheet import write_sheet
+from test_characters import appearances
 
 
 @pytest.mark.parametrize(

@@ -4,25 +4,24 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from helpers import LABELS, RELATIONS, run
-from storymind import StorymindError, storage
-from storymind.cache import StoryCache
-from storymind.files import write_json
-from storymind.model.manifest import NETWORK, SHIPPED, Manifest
-from storymind.model.network import load_network
-from storymind.records import Embedding, Labelling, State
+from helpers import run
+from storymind import StorymindError
+from storymind.core import storage
+from storymind.core.cache import StoryCache
+from storymind.core.files import digest
+from storymind.core.records import Embedding, Labelling, State
 
 
 def test_records_come_back_whole_across_row_groups(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "ROWS_PER_GROUP", 2)
     records = [Labelling(str(n), n % 2 == 0, [State(["a"], [])] * (n % 3)) for n in (0, 3, 1, 2, 5, 6, 9)]
-    storage.write_records(tmp_path / "out", Labelling, records, {})
+    storage.write_records(tmp_path / "out", Labelling, records)
     assert list(storage.read_records([tmp_path / "out"], Labelling)) == records
 
 
 def test_matrices_come_back_exactly(tmp_path):
     matrices = [np.random.default_rng(0).random((rows, 3), dtype=np.float32) for rows in (2, 0, 1)]
-    storage.write_records(tmp_path / "out", Embedding, [Embedding("s", m, m[:1]) for m in matrices], {})
+    storage.write_records(tmp_path / "out", Embedding, [Embedding("s", m, m[:1]) for m in matrices])
     stored = [record.vectors.tolist() for record in storage.read_records([tmp_path / "out"], Embedding)]
     assert stored == [matrix.tolist() for matrix in matrices]
 
@@ -33,12 +32,14 @@ def test_a_failed_write_leaves_nothing(tmp_path):
         raise OSError("disk full")
 
     with pytest.raises(OSError, match="disk full"):
-        storage.write_records(tmp_path / "out", Labelling, failing(), {})
+        storage.write_records(tmp_path / "out", Labelling, failing())
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_newer_format_is_refused(tmp_path):
-    storage.write_records(tmp_path / "out", Labelling, [Labelling("a")], {"format_version": 99})
+def test_a_newer_format_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(storage, "TABLE_FORMAT", 99)
+    storage.write_records(tmp_path / "out", Labelling, [Labelling("a")])
+    monkeypatch.undo()
     with pytest.raises(StorymindError, match="newer format"):
         list(storage.read_records([tmp_path / "out"], Labelling))
 
@@ -63,8 +64,8 @@ def test_the_cache_goes_by_content_and_names_a_damaged_file(tmp_path, capsys):
 def test_processes_share_a_cache_without_locks(tmp_path):
     script = (
         "import sys, pathlib\n"
-        "from storymind.cache import StoryCache\n"
-        "from storymind.records import *\n"
+        "from storymind.core.cache import StoryCache\n"
+        "from storymind.core.records import *\n"
         "for n in range(1500):\n"
         "    made = Labelling('', states=[State([str(n)] * 200, [])])\n"
         "    assert StoryCache(pathlib.Path(sys.argv[1])).get(Labelling, '', n, lambda: made) == made"
@@ -76,33 +77,15 @@ def test_processes_share_a_cache_without_locks(tmp_path):
 
 
 def test_a_damaged_table_is_named(tmp_path):
-    storage.write_records(tmp_path / "out", Labelling, [Labelling("a")], {})
+    storage.write_records(tmp_path / "out", Labelling, [Labelling("a")])
     (tmp_path / "out" / "states.parquet").write_bytes(b"PAR1")
     with pytest.raises(StorymindError, match="out is damaged"):
         list(storage.read_records([tmp_path / "out"], Labelling))
 
 
-def test_a_model_of_format_one_opens_and_one_of_a_newer_format_is_refused(tmp_path, config):
-    encoder = config.encoder.model_dump(exclude={"reading", "layers", "dropout"})
-    network = config.network.model_dump(exclude={"design", "label_correlation"})
-    architecture = {
-        "encoder": encoder,
-        "network": network,
-        "labels": LABELS,
-        "relations": RELATIONS.model_dump(),
-    }
-    old = {
-        "format_version": 1,
-        "architecture": architecture,
-        "thresholds": {"maslow": 0.3},
-        "transitions": [],
-        "training": {},
-    }
-    write_json(tmp_path / "model.json", old)
-    (tmp_path / NETWORK).write_bytes((SHIPPED / "states" / NETWORK).read_bytes())
-    manifest = Manifest.load(tmp_path)
-    assert (manifest.architecture.encoder, manifest.thresholds) == (config.encoder, {"maslow": 0.3})
-    assert load_network(tmp_path).heads.out_features == 32
-    write_json(tmp_path / "model.json", old | {"format_version": 99})
-    with pytest.raises(StorymindError, match="newer format"):
-        Manifest.load(tmp_path)
+def test_a_digest_reads_all_of_a_large_array_and_refuses_what_it_cannot_read():
+    changed = np.zeros(5000)
+    changed[2500] = 1
+    assert digest(Embedding("s", changed, ())) != digest(Embedding("s", np.zeros(5000), ()))
+    with pytest.raises(TypeError):
+        digest(object())

@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from helpers import INPUTS, LABELS, read, write_csv
 from storymind import StorymindError
 from storymind.config import load_config
+from storymind.core.labels import WHOLE_STORY
+from storymind.core.records import GivenState
 from storymind.ingest.sources import MAX_FILE_BYTES, find_sources
 from storymind.ingest.stories import Reader
 from storymind.ingest.values import read_values
-from storymind.records import WHOLE_STORY, GivenState
 
 FIRST, SECOND = "I lost my keys and cried all morning.", "My brother came home at last, and we ate."
 

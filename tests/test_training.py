@@ -1,4 +1,4 @@
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import numpy as np
 import pytest
@@ -6,37 +6,37 @@ import torch
 from scipy.special import expit, logit
 from torch_geometric.nn import RGCNConv
 
-from helpers import LABELS, PEOPLE, RELATIONS, SAMPLE, graph_of, read
+from helpers import LABELS, SAMPLE, graph_of, read
 from storymind import StorymindError
-from storymind.cache import StoryCache
 from storymind.config import Schedule
-from storymind.embed import embed
-from storymind.graph.stage import build_graph, link_nodes
-from storymind.model.convolution import RelationalConvolution, edge_tensor
-from storymind.model.encoder import StoryEncoder, new_encoder
-from storymind.model.manifest import SHIPPED
-from storymind.model.network import load_network
-from storymind.model.runtime import Runtime
-from storymind.model.script import Script
-from storymind.model.start import Start
-from storymind.predict import predict
-from storymind.records import Annotation, Edge, GivenState, Graph, Node, Sentence, Story
-from storymind.setup import Setup
-from storymind.train import loop
-from storymind.train.examples import Example, Splits, examples_of, passages
-from storymind.train.objective import tune_thresholds
-from storymind.train.starting import starting_network
-from storymind.train.transitions import fit_transitions
+from storymind.core.cache import StoryCache
+from storymind.core.records import Edge, GivenState, Graph, Node, Story
+from storymind.graph.run import link_nodes
+from storymind.nn import training
+from storymind.nn.runtime import Runtime
+from storymind.nn.stored import SHIPPED
+from storymind.resolved import Resolved
+from storymind.states.convolution import AppliedConvolution, convolution, edge_tensor
+from storymind.states.embed import embed
+from storymind.states.encoder import StoryEncoder
+from storymind.states.encoder_input import Script
+from storymind.states.examples import Example, Splits, examples_of, passages
+from storymind.states.manifest import EncoderWeights
+from storymind.states.network import load_network
+from storymind.states.objective import tune_thresholds
+from storymind.states.predict import predict
+from storymind.states.transitions import fit_transitions
+from storymind.states.warm_start import Start
 
 
-@pytest.mark.parametrize("bases", [0, 2])
-def test_the_convolution_is_that_of_pytorch_geometric(bases):
+def test_a_network_trains_with_pytorch_geometric_and_is_applied_alike():
     torch.manual_seed(0)
-    ours, theirs = RelationalConvolution(6, 4, 3, bases), RGCNConv(6, 4, 3, num_bases=bases or None)
-    theirs.load_state_dict(ours.state_dict(), strict=bool(bases))
+    trained, applied = (convolution(6, 4, 3, 2, for_training) for for_training in (True, False))
+    assert (type(trained), type(applied)) == (RGCNConv, AppliedConvolution)
+    applied.load_state_dict(trained.state_dict())
     nodes, edges = torch.randn(7, 6), torch.stack([*torch.randint(7, (2, 30)), torch.randint(3, (30,))])
     for some in (edges, edges[:, :0]):
-        torch.testing.assert_close(ours(nodes, some), theirs(nodes, some[:2], some[2]))
+        torch.testing.assert_close(applied(nodes, some[:2], some[2]), trained(nodes, some[:2], some[2]))
 
 
 def test_edges_also_run_backwards_under_types_of_their_own():
@@ -48,8 +48,8 @@ def test_the_papers_input_keeps_its_label_sentence_whole(config):
     settings = config.encoder.model_copy(
         update={"reading": "node", "window_tokens": 40, "layers": 1, "pooled_layers": 1}
     )
-    paper = new_encoder(
-        settings, {"a": ["joy", "fear"], "b": ["food"]}, Runtime.choose("cpu", "float32"), None, False
+    paper = EncoderWeights(settings, {"a": ["joy", "fear"], "b": ["food"]}, None).load(
+        Runtime.choose("cpu", "float32")
     )
     reading = paper.read(
         Script(["Al ran.", "(Al)", "Bo sang " * 40, "(Bo)", "Al sat.", "(Al)"], [(0, 1), (2, 3), (4, 5)])
@@ -78,7 +78,7 @@ def test_a_quicker_precision_changes_little_and_no_story_changes_another(precisi
 @pytest.fixture(scope="module")
 def encoder(config):
     settings = config.encoder.model_copy(update={"window_tokens": 32})
-    return StoryEncoder(settings, Runtime.choose("cpu", "float32"), None, for_training=False)
+    return StoryEncoder(EncoderWeights(settings, {}, None), Runtime.choose("cpu", "float32"))
 
 
 @pytest.mark.parametrize("words", [1, 29, 30, 31, 57, 200])
@@ -120,7 +120,7 @@ def fitted(checkpoint, scores, die_at=None, epochs=4, dropout=0.3, **more):
     schedule = Schedule(
         epochs=epochs, learning_rate=0.1, batch_size=4, patience=2, seed=0, checkpoint_seconds=0, **more
     )
-    history = loop.fit(
+    history = training.fit(
         module, examples, lambda _: 1, loss, lambda: scores(module), schedule, checkpoint, "test"
     )
     return module[1].weight.tolist(), history, len(calls)
@@ -167,10 +167,7 @@ def test_test_stories_give_no_examples_and_a_fifth_is_held_out():
     splits = Splits(stories)
     found = []
     for story in stories:
-        annotation = Annotation(
-            story.story_id, sentences=[Sentence(s.number, s.start, s.end, 1, 1, "") for s in story.sentences]
-        )
-        graph = build_graph(story, annotation, PEOPLE, RELATIONS)
+        graph = graph_of(story)
         found.append([example.split for example in examples_of(story, graph, LABELS, splits)])
     assert found[:10] == [[]] * 10
     assert sorted(found[10:]) == [["train"]] * 24 + [["validation"]] * 6
@@ -207,9 +204,9 @@ def test_only_a_label_that_persists_gets_a_transition():
 
 
 def test_labels_that_the_shipped_model_knows_start_from_it_beside_new_ones(config):
-    setup, labels = Setup(config), {"moral": ["kind"], "plutchik": LABELS["plutchik"]}
-    start = Start.inheriting(setup.architecture(labels), setup.start)
+    labels = {"moral": ["kind"], "plutchik": LABELS["plutchik"]}
+    start = Start.of(replace(Resolved(config).recipe, labels=labels), [])
     vectors, graphs = torch.randn(2, 1536), [Graph("s", nodes=[Node(1, 1)] * 2)]
-    ours, shipped = starting_network(start, 1536).eval(), load_network(SHIPPED / "states")
+    ours, shipped = start.network(1536).eval(), load_network(SHIPPED / "states")
     torch.testing.assert_close(ours(vectors, graphs)[:, 1:], shipped(vectors, graphs)[:, -8:])
     assert (start.adapter.parent, list(start.manifest.thresholds)) == (SHIPPED / "states", ["plutchik"])

@@ -15,11 +15,42 @@ import pytest
 from helpers import copy_of_project, rules_run, small_sample, snakemake, write_yaml
 from test_ingest import archive
 
-STAGES = ["ingest", "annotate", "graph", "tune", "embed", "train", "predict", "infer", "evaluate", "report"]
+STAGES = [
+    "ingest",
+    "annotate",
+    "characters",
+    "graph",
+    "tune",
+    "embed",
+    "train",
+    "predict",
+    "infer",
+    "evaluate",
+    "report",
+]
 
 
-DESIRE_STAGES = ["ingest", "annotate", "graph", "find", "judge", "evaluate_desires", "report"]
+DESIRE_STAGES = ["ingest", "annotate", "characters", "find", "judge", "evaluate_desires", "report"]
 ALL_STAGES = {*STAGES, *DESIRE_STAGES}
+
+
+TOY_MODULE = """
+from storymind.core.stage import OUTPUTS, Stage
+
+Stage("toy", "toy.stages:count", needs=("characters",), settings={"title": "report.title"}, parts=OUTPUTS)
+
+
+def count(casts, title, folder):
+    (folder / "count.txt").write_text(f"{title}: {len(casts)}")
+"""
+TOY_RULE = """
+rule toy:
+    input: unpack(needs("toy"))
+    output: directory(dag.folder("toy") + "/outputs")
+    log: dag.folder("toy") + "/outputs.log"
+    params: job=dag.job("toy")
+    script: "../scripts/toy.py"
+"""
 
 
 def onwards(stage):
@@ -29,7 +60,10 @@ def onwards(stage):
 
 
 def configured(project, *arguments, env=None, **settings):
-    settings = {"input": ["few.csv"], "tune": {"epochs": 1}} | settings
+    settings = {
+        "input": ["few.csv"],
+        "tune": {"epochs": 3, "batch_size": 2, "learning_rate": 1e-3},
+    } | settings
     return snakemake(
         project, *arguments, "--configfile", write_yaml(project / "test.yaml", settings), env=env
     )
@@ -40,7 +74,7 @@ def stages_run(result):
 
 
 @contextmanager
-def edited(path, addition="\n# edited\n"):
+def edited(path, addition="\nEDITED = 1\n"):
     original, status = path.read_bytes(), path.stat()
     path.write_bytes(original + addition.encode())
     try:
@@ -53,7 +87,10 @@ def edited(path, addition="\n# edited\n"):
 @pytest.fixture(scope="module")
 def project(tmp_path_factory):
     folder = copy_of_project(tmp_path_factory.mktemp("project"))
-    small_sample(folder / "few.csv")
+    # The shipped model sees hardly any disgust here, so it must learn that from these labels.
+    pd.read_csv(small_sample(folder / "few.csv")).assign(plutchik="disgust").to_csv(
+        folder / "few.csv", index=False
+    )
     assert stages_run(configured(folder)) == ALL_STAGES
     return folder
 
@@ -64,10 +101,11 @@ def test_a_run_trains_from_the_shipped_model_and_writes_everything(project):
     metrics = pd.read_parquet(latest / "metrics.parquet")
     assert set(metrics.split) == {"train", "validation"}
     assert set(metrics.inference) == {"before", "after"}
-    assert metrics.query("split == 'train' and label == '(all)'").f1.min() > 40
-    assert (
-        json.loads((latest / "model/states/model.json").read_text())["training"]["inherited"] == "everything"
-    )
+    assert metrics.query("task == 'plutchik' and label == '(all)'").f1.min() > 80
+    training = json.loads((latest / "model/states/model.json").read_text())["training"]
+    assert training["inherited"] == "everything"
+    assert max(training["tune"]["validation"]) > training["tune"]["validation"][0] + 1
+    assert max(training["train"]["validation"]) > training["train"]["validation"][0]
     assert "Marta had never baked bread" in (latest / "report.html").read_text()
     assert len(pd.read_csv(latest / "desires.csv")) >= 4
     [edges] = project.glob("results/graph/*/0000/edges.parquet")
@@ -93,16 +131,18 @@ def test_an_inference_setting_reruns_what_follows_and_going_back_recomputes_noth
     [
         ("ingest/states.py", "ingest"),
         ("annotate/sentences.py", "annotate"),
-        ("graph/pronouns.py", "graph"),
-        ("train/tune.py", "tune"),
-        ("embed.py", "embed"),
-        ("train/transitions.py", "train"),
-        ("predict.py", "predict"),
-        ("infer/solvers.py", "infer"),
+        ("characters/pronouns.py", "characters"),
+        ("graph/discourse.py", "graph"),
+        ("states/tune.py", "tune"),
+        ("states/embed.py", "embed"),
+        ("states/transitions.py", "train"),
+        ("states/infer/solvers.py", "infer"),
         ("desires/wording.py", "find"),
         ("desires/network.py", "judge"),
-        ("evaluate.py", "evaluate"),
         ("report/templates/report.css", "report"),
+        ("core/progress.py", None),
+        ("core/errors.py", None),
+        ("paper/encoder.py", None),
     ],
 )
 def test_an_edit_to_a_stages_code_reruns_it_and_what_follows(project, module, stage):
@@ -110,29 +150,37 @@ def test_an_edit_to_a_stages_code_reruns_it_and_what_follows(project, module, st
         assert stages_run(configured(project, "--dry-run")) == onwards(stage)
 
 
-@pytest.mark.parametrize(
-    ("settings", "stage"),
-    [
-        ({"shards": 2}, "ingest"),
-        ({"annotate": {"window_tokens": 300}}, "annotate"),
-        ({"graph": {"without_relations": ["CNEXT"]}}, "graph"),
-        ({"network": {"hidden": 64}}, "tune"),
-        ({"train": {"seed": 1}}, "train"),
-        ({"graph": {"aliases": "aliases.yaml"}}, "graph"),
-        ({"infer": {"solver": "highs"}}, "infer"),
-        ({"desires": {"patterns": "patterns.yaml"}}, "find"),
-        ({"report": {"title": "Mine"}}, "report"),
-    ],
-)
-def test_a_stages_setting_reruns_it_and_what_follows(project, settings, stage):
-    (project / "aliases.yaml").write_text("Marta: Mara")
-    (project / "patterns.yaml").write_text((project / "resources/desires.yaml").read_text() + "\n")
-    assert rules_run(configured(project, "--dry-run", **settings)) == onwards(stage)
+def test_comments_and_a_precision_that_is_spelt_out_rerun_nothing(project):
+    chosen = json.loads((project / "results/latest/run.json").read_text())["runtime"]
+    package = project / "workflow" / "storymind"
+    with (
+        edited(package / "core/progress.py", "# A comment.\n"),
+        edited(package / "states/tune.py", "# Too.\n"),
+    ):
+        assert rules_run(configured(project, "-n", **chosen)) == set()
 
 
-def test_a_precision_reruns_both_encoders_and_a_heap_size_nothing(project):
-    assert rules_run(configured(project, "-n", precision="float32")) == onwards("tune") | onwards("judge")
-    assert rules_run(configured(project, "-n", annotate={"java_heap_mb": 3000})) == set()
+def test_a_stage_is_added_by_a_module_a_rule_and_a_script(project):
+    (project / "workflow/storymind/toy").mkdir()
+    (project / "workflow/storymind/toy/stages.py").write_text(TOY_MODULE)
+    (project / "workflow/scripts/toy.py").write_text(
+        'from storymind.dag.job import run_stage\n\nrun_stage("toy", globals())\n'
+    )
+    with edited(project / "workflow/rules/report.smk", TOY_RULE):
+        assert rules_run(configured(project, "toy")) == {"toy"}
+        assert rules_run(configured(project, "toy", report={"title": "Mine"})) == {"toy"}
+    shutil.rmtree(project / "workflow/storymind/toy")
+    made = {path.read_text() for path in project.glob("results/toy/*/outputs/count.txt")}
+    assert made == {"storymind report: 8", "Mine: 8"}
+
+
+def test_the_encoders_share_the_cores_only_for_a_small_input_even_after_a_run(project):
+    (project / "long.txt").write_text("Tom ran home. " * 3000)
+    (project / "short.txt").write_text("Tom ran home.")
+    for name, threads in (("long.txt", "2"), ("short.txt", "")):
+        result = configured(project, "-n", input=[name], mode="analyze")
+        job = re.search(r"rule embed:\n(?:    (?:threads: (\d)|.*)\n)*", result.stdout + result.stderr)
+        assert (job[1] or "") == threads
 
 
 @pytest.mark.parametrize("device", ["cuda", "cpu"])

@@ -1,17 +1,16 @@
 rule annotate:
     input:
-        stories=shard("ingest"),
+        unpack(needs("annotate")),
     output:
-        annotations=directory(versioned("annotate", "{shard}")),
+        directory(part("annotate")),
     log:
-        versioned("annotate", "{shard}.log"),
+        part("annotate") + ".log",
     conda:
         "../../envs/corenlp.yaml"
     threads: MAX_THREADS
     resources:
-        **needs(plan.config.annotate.java_heap_mb + 2500, 120),
+        **dag.resources(dag.resolved.annotate.java_heap_mb + 2500, 120),
     params:
-        variant=variant,
-        cache=cache("annotate"),
+        job=dag.job("annotate"),
     script:
         "../scripts/annotate.py"

@@ -1,91 +1,85 @@
 rule find:
     input:
-        stories=shard("ingest"),
-        annotations=shard("annotate"),
-        graphs=shard("graph"),
+        unpack(needs("find")),
     output:
-        desires=directory(result("find", "{shard}")),
+        directory(part("find")),
     log:
-        result("find", "{shard}.log"),
+        part("find") + ".log",
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
-        **needs(3000, 20),
+        **dag.resources(3000, 20),
+    params:
+        job=dag.job("find"),
     script:
         "../scripts/find.py"
 
 
 rule tune_judge:
     input:
-        stories=shards("ingest"),
-        graphs=shards("graph"),
-        desires=shards("find"),
+        unpack(needs("tune_judge")),
     output:
-        model=directory(result("tune_judge", "model")),
+        directory(part("tune_judge")),
     log:
-        result("tune_judge", "tune_judge.log"),
+        part("tune_judge") + ".log",
     conda:
         "../../envs/torch.yaml"
     threads: MAX_THREADS
     resources:
-        **needs(8000, 240, gpu=True),
+        **dag.resources(8000, 240, gpu=True),
+    params:
+        job=dag.job("tune_judge"),
     script:
         "../scripts/tune_judge.py"
 
 
 rule judge:
     input:
-        stories=shard("ingest"),
-        graphs=shard("graph"),
-        desires=shard("find"),
-        judge=trained_judge(),
+        unpack(needs("judge")),
     output:
-        verdicts=directory(result("judge", "{shard}")),
+        directory(part("judge")),
     log:
-        result("judge", "{shard}.log"),
+        part("judge") + ".log",
     conda:
         "../../envs/torch.yaml"
-    threads: encoder_threads()
+    threads: dag.encoder_threads()
     resources:
-        **needs(4000, 120, gpu=True),
+        **dag.resources(4000, 120, gpu=True),
     params:
-        cache=cache("judge"),
+        job=dag.job("judge"),
     script:
         "../scripts/judge.py"
 
 
-rule desire_export:
+rule evaluate_desires:
     input:
-        stories=shards("ingest"),
-        graphs=shards("graph"),
-        desires=shards("find"),
+        unpack(needs("evaluate_desires")),
     output:
-        outputs=directory(result("desire_export", "outputs")),
+        directory(part("evaluate_desires")),
     log:
-        result("desire_export", "desire_export.log"),
+        part("evaluate_desires") + ".log",
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
-        **needs(3000, 60),
+        **dag.resources(3000, 60),
+    params:
+        job=dag.job("evaluate_desires"),
     script:
-        "../scripts/desire_export.py"
+        "../scripts/evaluate_desires.py"
 
 
-rule export_desires:
+rule labelling_table:
     input:
-        outputs=rules.desire_export.output.outputs,
+        unpack(needs("labelling_table")),
     output:
-        receipt=result("export_desires", "published"),
-        files=map(update, plan.published(EXPORT)),
+        directory(part("labelling_table")),
     log:
-        result("export_desires", "publish.log"),
-    localrule: True
+        part("labelling_table") + ".log",
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
-        **needs(500, 20),
+        **dag.resources(3000, 60),
+    params:
+        job=dag.job("labelling_table"),
     script:
-        "../scripts/publish_extra.py"
+        "../scripts/labelling_table.py"

@@ -1,17 +1,15 @@
 rule graph:
     input:
-        stories=shard("ingest"),
-        annotations=shard("annotate"),
+        unpack(needs("graph")),
     output:
-        graphs=directory(versioned("graph", "{shard}")),
+        directory(part("graph")),
     log:
-        versioned("graph", "{shard}.log"),
+        part("graph") + ".log",
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
-        **needs(3000, 20),
+        **dag.resources(3000, 20),
     params:
-        variant=variant,
+        job=dag.job("graph"),
     script:
         "../scripts/graph.py"

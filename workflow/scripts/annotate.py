@@ -1,6 +1,3 @@
-from storymind.annotate.stage import annotate
-from storymind.dag.job import current_job
-from storymind.records import Annotation, Story
+from storymind.dag.job import run_stage
 
-with current_job(globals()) as job:
-    job.write(Annotation, annotate(job.read(Story), job.config.annotate, job.cache, job.threads))
+run_stage("annotate", globals())

@@ -1,7 +1,3 @@
-from storymind.dag.job import current_job
-from storymind.desires.judge import judge
-from storymind.records import Desires, Graph, Story, Verdicts
+from storymind.dag.job import run_stage
 
-with current_job(globals()) as job:
-    records = job.read(Story), job.read(Graph), job.read(Desires)
-    job.write(Verdicts, judge(*records, job.judge, job.runtime(), job.cache))
+run_stage("judge", globals())

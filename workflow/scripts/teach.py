@@ -1,6 +1,3 @@
-from storymind.dag.job import current_job
-from storymind.pretrain.teaching import teach
-from storymind.records import Graph, Scores
+from storymind.dag.job import run_stage
 
-with current_job(globals()) as job:
-    job.write(Scores, teach(job.read(Graph), job.model, job.runtime(), job.cache))
+run_stage("teach", globals())

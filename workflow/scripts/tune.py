@@ -1,11 +1,3 @@
-from storymind.dag.job import current_job
-from storymind.records import Graph, Story
-from storymind.train.examples import Splits, labelled_examples
-from storymind.train.joint import JointModel
-from storymind.train.tune import tune
+from storymind.dag.job import run_stage
 
-with current_job(globals()) as job, job.output_folder() as folder:
-    model = JointModel(job.start, job.runtime(), job.config.tune.seed)
-    examples = labelled_examples(job.read(Story), job.read(Graph), job.labels, Splits(job.read(Story)))
-    tune(model, examples, job.config.tune, job.checkpoint, job.rule)
-    model.save(folder)
+run_stage("tune", globals())

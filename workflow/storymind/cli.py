@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from storymind.errors import one_line_errors
+from storymind.core.errors import one_line_errors
 
 app = typer.Typer(
     help="Reads English stories, and tells what each character needs, feels and desires.",
@@ -44,6 +44,7 @@ Profile = Annotated[str | None, typer.Option(help="A Snakemake profile: a folder
     "storymind analyze shelf/ --metadata authors.csv --out shelf-results\n\n"
     "storymind analyze survey.xlsx --text-column Q7 --limit 20 --out trial"
 )
+@one_line_errors()
 def analyze(
     inputs: Annotated[
         list[str],
@@ -87,6 +88,7 @@ def analyze(
     epilog="Example: storymind train coded.csv --out my-model --labels moral",
     context_settings={"allow_extra_args": True},
 )
+@one_line_errors()
 def train(
     context: typer.Context,
     labelled: Labelled,
@@ -111,6 +113,7 @@ def train(
     epilog="Examples:\n\nstorymind evaluate coded.csv --out scores\n\n"
     "storymind evaluate ann.csv bob.csv --out scores"
 )
+@one_line_errors()
 def evaluate(
     labelled: Labelled,
     out: Out,
@@ -136,18 +139,18 @@ def evaluate(
             _given(mode="evaluate", input=[labelled], model=model, ingest=ingest), out, cores, config, profile
         )
         return
-    from storymind.agreement import write_agreement
     from storymind.config import load_config, read_settings
+    from storymind.report.agreement import write_agreement
 
-    with one_line_errors():
-        settings = load_config(read_settings(config) if config else {}, {"ingest": ingest})
-        typer.echo(write_agreement([Path(labelled), second], out, settings))
+    settings = load_config(read_settings(config) if config else {}, {"ingest": ingest})
+    typer.echo(write_agreement([Path(labelled), second], out, settings))
 
 
 @app.command(
     epilog="Example: storymind sample survey-results --out sheet.csv --stories 40 --labels plutchik blame",
     context_settings={"allow_extra_args": True},
 )
+@one_line_errors()
 def sample(
     context: typer.Context,
     run: Annotated[Path, typer.Argument(metavar="RUN", help="The output folder of a run.")],
@@ -159,22 +162,22 @@ def sample(
     labels: Labels = None,
 ) -> None:
     """Draw a blind coding sheet from a run, for `evaluate` to score the model against."""
-    from storymind.sample import write_sheet
+    from storymind.report.coding_sheet import write_sheet
 
-    with one_line_errors():
-        typer.echo(write_sheet(run, out, stories, seed, _all_labels(labels, context) or []))
+    typer.echo(write_sheet(run, out, stories, seed, _all_labels(labels, context) or []))
 
 
 @app.command(epilog="Example: storymind init my-study")
+@one_line_errors()
 def init(folder: Annotated[Path, typer.Argument(help="Made if need be.")] = Path()) -> None:
     """Start a folder in which `snakemake` runs the workflow itself."""
     from storymind.dag import folders
 
-    with one_line_errors():
-        typer.echo(folders.init(folder))
+    typer.echo(folders.init(folder))
 
 
 @app.command(epilog="Example: storymind clean novel-results --dry-run")
+@one_line_errors()
 def clean(
     folder: Annotated[Path, typer.Argument(help="An output folder, or the folder of a workflow.")] = Path(),
     dry_run: Annotated[
@@ -184,9 +187,8 @@ def clean(
     """Remove the intermediate results that no current run uses."""
     from storymind.dag import folders
 
-    with one_line_errors():
-        for line in folders.clean(folder, dry_run):
-            typer.echo(line)
+    for line in folders.clean(folder, dry_run):
+        typer.echo(line)
 
 
 def _all_labels(labels: list[str] | None, context: typer.Context) -> list[str] | None:
@@ -205,5 +207,4 @@ def _run(
 ) -> None:
     from storymind.dag.launch import launch  # not at the top, to keep --help quick
 
-    with one_line_errors():
-        typer.echo(launch(options, out, cores, config, profile))
+    typer.echo(launch(options, out, cores, config, profile))

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -19,8 +20,8 @@ from pydantic import NonNegativeInt as Count
 from pydantic import PositiveFloat as Positive
 from pydantic import PositiveInt as Size
 
-from storymind.errors import StorymindError, suggest
-from storymind.files import ROOT, locate, read_yaml
+from storymind.core.errors import StorymindError, suggest
+from storymind.core.files import ROOT, locate, read_yaml
 
 
 def _listed(value: Any) -> Any:
@@ -39,17 +40,30 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 def _placed(value: str, info: SerializationInfo) -> str:
     """In the context `ELSEWHERE`, a path is written so that it names the same file from any folder."""
     moves = info.context == ELSEWHERE and not value.startswith(("resources/", "corpus:"))
-    return str(locate(value)) if moves else value
+    return str(locate(value)) if moves else str(value)
 
 
 def _placed_if_folder(value: str, info: SerializationInfo) -> str:
     return _placed(value, info) if locate(value).is_dir() else value
 
 
+class Located(str):
+    """The name of a file, whose content counts in a fingerprint."""
+
+
+# Marks a setting that changes no result, and one that changes none of those that a cache keeps.
+INCIDENTAL, UNCACHED = "incidental", "uncached"
+# The code of each part that a model may have.
+IMPLEMENTATIONS = {
+    "story": "storymind.states.encoder:StoryEncoder",
+    "node": "storymind.paper.encoder:NodeEncoder",
+    "shared": "storymind.states.network:SharedNetwork",
+    "paper": "storymind.paper.network:PaperNetwork",
+    "potentials": "storymind.paper.potentials:load_potentials",
+}
 FREE_OF_WEIGHTS = {"window_tokens", "dropout"}
 ELSEWHERE = {"folder": "another"}
-File = Annotated[str, PlainSerializer(_placed)]
-Files = Annotated[list[File], BeforeValidator(_listed)]
+File = Annotated[str, AfterValidator(Located), PlainSerializer(_placed)]
 
 
 class Section(BaseModel):
@@ -68,17 +82,19 @@ class Ingest(Section):
     id_column: Annotated[str | None, BeforeValidator(_as_text)]
     metadata: File | None
     limit: Size | None
-    labels: File
-    label_columns: Names
+    # The label sets that these come to count instead.
+    labels: Annotated[File, INCIDENTAL]
+    label_columns: Annotated[Names, INCIDENTAL]
     unselected_emotion_rating: Literal[0, 1]
+    for_pretraining: bool
 
 
 class Annotate(Section):
     coreference: Literal["none", "fastneural", "statistical", "neural"]
     window_tokens: Size
     max_sentence_tokens: Annotated[int, Field(ge=20)]
-    java_heap_mb: Size
-    time_limit_seconds: Positive
+    java_heap_mb: Annotated[Size, INCIDENTAL]
+    time_limit_seconds: Annotated[Positive, UNCACHED]  # a story that stalled is not kept
 
 
 class GraphSettings(Section):
@@ -128,7 +144,7 @@ class Schedule(Section):
     batch_size: Size
     patience: Size
     seed: Count
-    checkpoint_seconds: NonNegative = 60
+    checkpoint_seconds: Annotated[NonNegative, INCIDENTAL] = 60
     accumulate: Size = 1
     warm_up: NonNegative = 0.06
     optimizer: Literal["adam", "roberta", "sgd"] = "adam"
@@ -144,7 +160,7 @@ class Tune(Schedule):
 
 class Pretrain(Schedule):
     objective: Literal["none", "teacher", "masking", "link", "sentiment"]
-    input: Files
+    input: Annotated[list[File], BeforeValidator(_listed), INCIDENTAL]  # its stories count instead
     stories: Annotated[int, Field(ge=2)]
 
 
@@ -232,11 +248,6 @@ class Config(Section):
     baselines: Baselines
     report: Report
 
-    @property
-    def teachers(self) -> list[Teacher]:
-        others = (load_config(self.model_dump(), {"teacher": other}).teacher for other in self.teacher.others)
-        return [self.teacher, *others]
-
 
 def json_schema() -> dict[str, Any]:
     """For editors. Nothing is required, since a config file holds only what it changes."""
@@ -248,6 +259,13 @@ def json_schema() -> dict[str, Any]:
 
 def read_settings(path: Path) -> dict[str, Any]:
     return read_yaml(path, dict[str, Any])
+
+
+def preset(name: str) -> dict[str, Any]:
+    presets = {path.stem: path for path in (ROOT / "workflow" / "presets").glob("*.yaml")}
+    if name not in presets:
+        raise StorymindError(f"unknown preset '{name}'; {suggest(name, presets)}")
+    return read_settings(presets[name])
 
 
 def load_config(*overrides: Mapping[str, Any]) -> Config:

@@ -1,19 +1,20 @@
 """What `storymind.analyze` returns."""
 
+import functools
 import html
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
 
-from storymind.errors import StorymindError, suggest
-from storymind.records import Embedding
-from storymind.report.analysis import Analysis
+from storymind.config import Report as ReportSettings
+from storymind.core.errors import StorymindError, suggest
+from storymind.core.records import Embedding
+from storymind.report.analysis import Analysis, analyses_of
 from storymind.report.page import Report
 from storymind.report.tables import Tables
-from storymind.setup import Setup
+from storymind.states.manifest import Manifest
 
 if TYPE_CHECKING:
     import networkx
@@ -22,12 +23,20 @@ if TYPE_CHECKING:
 class Result(dict[str, pd.DataFrame]):
     """The output tables by name, as `result["states"]` or `result.states`. A notebook shows the report."""
 
-    def __init__(self, analyses: list[Analysis], embeddings: list[Embedding], setup: Setup) -> None:
-        carried = (column for analysis in analyses for column in analysis.story.columns)
-        self._tables = Tables(setup.manifest.architecture.labels, carried)
+    def __init__(
+        self,
+        records: list[list[Any]],
+        embeddings: list[Embedding],
+        model: Path,
+        judge: Path,
+        settings: ReportSettings,
+    ) -> None:
+        analyses = list(analyses_of(records, settings.text))
+        self._tables = Tables(model, (analysis.story for analysis in analyses))
         self._analyses = {analysis.story.story_id: analysis for analysis in analyses}
         self._vectors = {embedding.story_id: embedding.vectors for embedding in embeddings}
-        self._setup = setup
+        self._report = functools.partial(Report, model, judge, settings.title, len(analyses) > 1, None)
+        self._relations = Manifest.load(model).architecture.relations.names
         rows = list(map(self._tables.rows, analyses))
         for name, schema in self._tables.schemas.items():
             self[name] = pa.Table.from_pylist(
@@ -41,8 +50,7 @@ class Result(dict[str, pd.DataFrame]):
 
     def to_html(self) -> str:
         """The report, as one page."""
-        setup = self._setup
-        report = Report(setup.model, setup.judge, setup.config.report.title, len(self._analyses) > 1, None)
+        report = self._report()
         for analysis in self._analyses.values():
             report.add(analysis)
         return "".join(report.page({}, {}))
@@ -70,16 +78,12 @@ class Result(dict[str, pd.DataFrame]):
         """A PyTorch Geometric `Data`: `x` is the encoder's vectors, and `edge_type` indexes `relations`."""
         import torch
 
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", FutureWarning)  # PyTorch Geometric's own use of torch.jit
-            from torch_geometric.data import Data
-
-        from storymind.model.convolution import edge_tensor
+        from storymind.states.convolution import edge_tensor, geometric
 
         analysis = self._story(story_id)
-        graph, relations = analysis.graph, self._setup.manifest.architecture.relations.names
+        graph, relations = analysis.graph, self._relations
         edges = edge_tensor([graph], relations, both_ways=False)
-        return Data(
+        return geometric().data.Data(
             x=torch.tensor(self._vectors[graph.story_id]),
             edge_index=edges[:2].contiguous(),
             edge_type=edges[2].contiguous(),

@@ -5,6 +5,7 @@ retries: 2
 latency-wait: 60
 # The short steps of a shard share one job.
 groups:
+  characters: characters
   graph: characters
   find: characters
   predict: labels

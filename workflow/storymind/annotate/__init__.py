@@ -1,1 +1,1 @@
-"""Stage 2: sentences, tokens, names, dependencies and coreference, from Stanford CoreNLP."""
+"""Sentences, tokens, names and dependencies, from Stanford CoreNLP."""

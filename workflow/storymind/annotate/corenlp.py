@@ -12,8 +12,8 @@ from storymind.annotate.install import corenlp_jars
 from storymind.annotate.java import start_jvm, within
 from storymind.annotate.placeholders import as_names, restore
 from storymind.config import Annotate
-from storymind.errors import StorymindError
-from storymind.records import Annotation, Coreference, Sentence, Token
+from storymind.core.errors import StorymindError
+from storymind.core.records import Annotation, Coreference, Sentence, Token
 
 TOKENIZER = {"tokenize.options": "untokenizable=noneKeep,splitHyphenated=false,splitForwardSlash=false"}
 SPLITTER = TOKENIZER | {"annotators": "tokenize", "ssplit.newlineIsSentenceBreak": "never"}
@@ -95,15 +95,9 @@ class CoreNLP:
             tokens += self._tokens(structure, labels, sentences[line], line_start, bases[-1])
         coreferences = []
         for chain in document.corefChains().values() if self._finds_chains else []:
-            spans = [
-                [
-                    bases[mention.sentNum - 1] + index - 1
-                    for index in (mention.startIndex, mention.endIndex - 1, mention.headIndex)
-                ]
-                for mention in chain.getMentionsInTextualOrder()
-            ]
-            coreferences += [Coreference(spans[0][2], *span) for span in spans]
-        coreferences.sort(key=lambda mention: (mention.head, mention.first, mention.last))
+            heads = [bases[one.sentNum - 1] + one.headIndex - 1 for one in chain.getMentionsInTextualOrder()]
+            coreferences += [Coreference(heads[0], head) for head in heads]
+        coreferences.sort(key=lambda mention: mention.head)
         return Annotation("", tokens=tokens, coreferences=coreferences)
 
     def sentiment(self, sentence: str) -> int:
@@ -133,19 +127,8 @@ class CoreNLP:
                 sentence.start - line_start + at for at in (label.beginPosition(), label.endPosition())
             )
             head, relation = heads.get(position, (-1, "root"))
-            tokens.append(
-                Token(
-                    sentence.number,
-                    start,
-                    end,
-                    label.word(),
-                    label.lemma(),
-                    label.tag(),
-                    label.ner() or "O",
-                    head,
-                    relation,
-                )
-            )
+            words = label.word(), label.lemma(), label.tag(), label.ner() or "O"
+            tokens.append(Token(sentence.number, start, end, *words, head, relation))
             restore(tokens[-1], sentence.text[start - sentence.start : end - sentence.start])
         return tokens
 

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from storymind.errors import StorymindError
-from storymind.files import atomic, download_folder, file_digest
+from storymind.annotate.java import find_jvm
+from storymind.core.errors import StorymindError
+from storymind.core.files import atomic, download_folder, file_digest
 
 CORENLP = ("edu.stanford.nlp", "stanford-corenlp", "4.5.10")
 PROTOBUF = ("com.google.protobuf", "protobuf-java", "3.25.5")
@@ -34,6 +35,16 @@ def installed_jars() -> list[Path] | None:
     if not any(jar.name.startswith("stanford-corenlp") and "models" in jar.name for jar in jars):
         raise StorymindError(f"CORENLP_HOME ({home}) has no stanford-corenlp models jar")
     return jars
+
+
+def corenlp_version() -> str:
+    jars = installed_jars()
+    return " ".join(jar.name for jar in jars if "corenlp" in jar.name) if jars else CORENLP[2]
+
+
+def fetch() -> None:
+    find_jvm()
+    corenlp_jars()
 
 
 def corenlp_jars() -> list[Path]:

@@ -12,8 +12,8 @@ from typing import Any
 
 from filelock import FileLock
 
-from storymind.errors import StorymindError
-from storymind.files import atomic, download_folder
+from storymind.core.errors import StorymindError
+from storymind.core.files import atomic, download_folder
 
 OLDEST, FETCHED = 11, 21
 JVM_LIBRARIES = ("lib/server/libjvm.so", "lib/server/libjvm.dylib", "bin/server/jvm.dll")

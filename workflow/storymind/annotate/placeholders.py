@@ -2,7 +2,7 @@
 
 import re
 
-from storymind.records import Token
+from storymind.core.records import Token
 
 PERSON = (
     r"(?:(?:[\w'’]+[ _])?(?:sur)?name(?: of (?:\w+ )?\w+)?|person|participant|interviewee|respondent|p(?=\d))"

@@ -5,8 +5,8 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 
-from storymind.annotate.layout import Span, chapters
-from storymind.records import Chapter, Sentence
+from storymind.core.records import Chapter, Sentence
+from storymind.ingest.layout import Span, chapters
 
 PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
 CLAUSE_MARKS = {";", ":", "--", "—"}

@@ -1,1 +1,1 @@
-"""What the Snakefile and its scripts need from the library: paths, checks and logs."""
+"""What Snakemake needs: fingerprints, jobs, the launch, the lock, publishing and cleaning."""

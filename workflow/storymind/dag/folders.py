@@ -6,11 +6,10 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from storymind.dag.guard import lock_folder
+from storymind.core.errors import StorymindError
+from storymind.core.files import RESULTS, ROOT
 from storymind.dag.ledger import RUNS, remove, unused_versions
-from storymind.errors import StorymindError
-from storymind.files import ROOT
-from storymind.setup import RESULTS
+from storymind.dag.lock import lock_folder
 
 SNAKEFILE = """# The installed workflow, on the settings in config.yaml. Your own rules can follow it.
 from storymind.files import ROOT
@@ -50,14 +49,11 @@ def clean(folder: Path, dry_run: bool) -> Iterator[str]:
     if not (results / RUNS).is_dir():
         raise StorymindError(f"{folder} holds no run; give an output folder, or the folder of a workflow")
     lock_folder(results)
-    total = 0
-    for version in list(unused_versions(results)):
-        total += version.size
-        yield f"{_size(version.size):>8}  {version.folder}"
+    versions = list(unused_versions(results))
+    sizes = [sum(file.lstat().st_size for file in version.files) for version in versions]
+    for version, size in zip(versions, sizes, strict=True):
+        yield f"{tqdm.format_sizeof(size, 'B'):>8}  {version.folder}"
         if not dry_run:
             remove(version)
-    yield f"{'Would remove' if dry_run else 'Removed'} {_size(total)} that no current run uses."
-
-
-def _size(count: int) -> str:
-    return tqdm.format_sizeof(count, "B")
+    total = tqdm.format_sizeof(sum(sizes), "B")
+    yield f"{'Would remove' if dry_run else 'Removed'} {total} that no current run uses."

@@ -1,137 +1,88 @@
-"""A rule's script sees Snakemake only through `Job`."""
+"""Runs a declared stage as a rule's job."""
 
 import gc
 import os
 import sys
 import time
-import traceback
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.abc import MetaPathFinder
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
-from storymind.cache import USED, StoryCache
-from storymind.config import load_config
-from storymind.dag.guard import follow
+import pyarrow as pa
+
+from storymind.core.cache import USED, StoryCache
+from storymind.core.files import atomic
+from storymind.core.progress import by_story
+from storymind.core.stage import STAGES, Made
+from storymind.core.storage import Records, open_parquet, write_records, write_table
+from storymind.dag.failures import ending_the_job
 from storymind.dag.ledger import record_files
-from storymind.errors import PREFIX, known_cause
-from storymind.files import atomic
-from storymind.labels import LabelSets
-from storymind.model.start import Start
-from storymind.progress import by_story
-from storymind.records import Story
-from storymind.setup import FAILURES, Setup
-from storymind.storage import count_records, read_records, write_records
-from storymind.train.examples import label_sets_of
+from storymind.dag.lock import follow
+from storymind.ingest.shards import write_shards
+from storymind.pipeline import Pipeline
 
-if TYPE_CHECKING:
-    from storymind.model.runtime import Runtime
-
-R = TypeVar("R")
-
-# The name under which every rule lists each kind of record among its inputs.
-INPUT_NAMES = {
-    "Story": "stories",
-    "Annotation": "annotations",
-    "Graph": "graphs",
-    "Embedding": "embeddings",
-    "Scores": "scores",
-    "Labelling": "labellings",
-    "Desires": "desires",
-    "Verdicts": "verdicts",
-    "DesireFeatures": "features",
-}
+TABLE = "table.parquet"
 
 
-class Job:
-    def __init__(self, snakemake: Any) -> None:
-        self.input, self.output, self.params = snakemake.input, snakemake.output, snakemake.params
-        self.rule: str = snakemake.rule
-        self.threads: int = snakemake.threads
-        self.config = load_config(snakemake.config, *self.params.get("variant", []))
-        self.setup = Setup(self.config)
-        self.folder = Path(snakemake.log[0]).parent
-        self.provenance = {"stage": self.rule, "fingerprint": self.folder.name}
-        # Not an output, since Snakemake deletes those of a job that it starts again.
-        self.checkpoint = self.folder / "checkpoint.safetensors"
+class _NoPandas(MetaPathFinder):
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
 
-    @property
-    def model(self) -> Path:
-        return Path(self.input.model) if self.input.model else self.setup.model
 
-    @cached_property
-    def labels(self) -> LabelSets:
-        """Those that training finds in the input."""
-        return label_sets_of(self.read(Story), self.setup.expected_labels)
-
-    @property
-    def start(self) -> Start:
-        """What this stage's training begins with: the model of the stage before, or else of the config."""
-        if self.input.get("model"):
-            return Start.continuing(self.model)
-        return Start.inheriting(self.setup.architecture(self.labels), self.setup.start)
-
-    @property
-    def judge(self) -> Path:
-        return Path(self.input.judge) if self.input.judge else self.setup.judge
-
-    @property
-    def cache(self) -> StoryCache:
-        return StoryCache(Path(self.params.cache), Path(self.output[0]).with_suffix(USED))
-
-    def read(self, kind: type[R]) -> Iterator[R]:
-        return read_records(self._folders(INPUT_NAMES[kind.__name__]), kind)
-
-    def write(self, kind: type[R], records: Iterable[R]) -> None:
-        """Writes one record for each story of the shard."""
-        write_records(Path(self.output[0]), kind, self.shown(records), self.provenance)
-
-    def shown(self, records: Iterable[R]) -> Iterator[R]:
-        return by_story(records, self.rule, count_records(self._folders(next(iter(self.input.keys())))))
-
-    def _folders(self, name: str) -> list[str]:
-        folders = self.input[name]
-        return [folders] if isinstance(folders, str) else folders
-
-    def runtime(self) -> "Runtime":
-        from storymind.model.runtime import Runtime  # most jobs need no torch
-
-        return Runtime.choose(self.config.device, self.config.precision, self.threads)
-
-    @contextmanager
-    def output_folder(self) -> Iterator[Path]:
-        with atomic(Path(self.output[0])) as scratch:
-            scratch.mkdir()
-            yield scratch
-        for checkpoint in self.folder.glob(f"{self.checkpoint.stem}*"):
-            checkpoint.unlink()
+def _spare_pandas() -> None:
+    """PyArrow's first array imports pandas, half of a short job's time. It tries again if it needs it."""
+    sys.meta_path.insert(0, _NoPandas())
+    pa.array([])
+    del sys.meta_path[0]
 
 
 @contextmanager
-def current_job(script: Mapping[str, Any]) -> Iterator[Job]:
-    """Sends standard error to the rule's log, and says in one line why the job failed, if it does."""
+def current_job(script: Mapping[str, Any]) -> Iterator[tuple[Any, Pipeline]]:
+    """Sends standard error to the rule's log."""
     follow()
     started = Path(sys.argv[0]).stat().st_mtime  # Snakemake writes the script as it starts the job
     # Stages make millions of small objects and few cycles, so looking for those often is wasted.
     gc.set_threshold(100_000, 50, 100)
-    snakemake = script["snakemake"]
-    log, terminal = Path(snakemake.log[0]), os.dup(sys.stderr.fileno())
-    try:
+    _spare_pandas()
+    job = script["snakemake"]
+    with ending_the_job(log := Path(job.log[0])):
         with log.open("a") as file:
             os.dup2(file.fileno(), sys.stderr.fileno())
-        yield Job(snakemake)
-        record_files(log.parent, map(Path, snakemake.output))
+        yield job, Pipeline(job.config, *job.params.get("job", {}).get("overrides", []), threads=job.threads)
+        record_files(log.parent, map(Path, job.output))
         print(f"seconds: {time.time() - started:.1f}", file=sys.stderr, flush=True)
-    except Exception as error:
-        message = (
-            known_cause(error) or f"the step '{snakemake.rule}' failed ({error!r}); see {log.absolute()}"
-        )
-        os.write(terminal, f"{PREFIX}{message}\n".encode(errors="replace"))
-        with suppress(OSError):  # the disk may be full
-            traceback.print_exc()
-            with FAILURES.open("a", encoding="utf-8", errors="replace") as file:
-                print(message, file=file)
-        os._exit(1)
-    sys.stdout.flush()
-    os._exit(0)  # unloading torch or Java would take another second
+
+
+def run_stage(name: str, script: Mapping[str, Any]) -> None:
+    with current_job(script) as (job, pipeline):
+        stage, output = STAGES[name], Path(job.output[0])
+        # Not an output, since Snakemake deletes those of a job that it starts again.
+        checkpoint = output.with_name(f"checkpoint-{output.name}.safetensors")
+
+        def supply(made: Made) -> Any:
+            kind, folders = STAGES[made.stage].provides, list(map(Path, job.input[made.name]))
+            if kind is pa.Table:
+                return pa.concat_tables(open_parquet(folder / TABLE).read() for folder in folders)
+            return folders[0] if kind is Path else Records(folders, kind)
+
+        def run(folder: Path) -> Any:
+            cache = StoryCache(Path(job.params.job["cache"]), output.with_suffix(USED))
+            own = {"folder": folder, "cache": cache, "checkpoint": checkpoint, "part": output.name}
+            return pipeline.call(stage, supply, **own, run=job.params.get("run"))
+
+        if stage.provides is Path:
+            with atomic(output) as scratch:
+                scratch.mkdir()
+                run(scratch)
+        elif stage.provides is pa.Table:
+            write_table(output / TABLE, run(output))
+        elif stage.splits:
+            write_shards(run(output.parent), list(map(Path, job.output.shards)))
+        else:
+            records = by_story(run(output), stage.title or name, len(supply(stage.inputs[0])))
+            write_records(output, stage.provides, records)
+        for saved in output.parent.glob(f"{checkpoint.stem}*"):
+            saved.unlink()

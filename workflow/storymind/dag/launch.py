@@ -1,25 +1,28 @@
 """Runs the Snakefile for the CLI, with the output folder as Snakemake's working folder."""
 
 import re
+import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
 from storymind.config import ELSEWHERE, load_config, read_settings
-from storymind.dag.guard import end_tree, lead, lock_folder
+from storymind.core.errors import FULL_DISK, StorymindError
+from storymind.core.files import RESULTS, ROOT, write_json
+from storymind.core.parallel import usable_cores
+from storymind.dag.failures import FAILURES, causes
 from storymind.dag.ledger import forget_text
-from storymind.errors import FULL_DISK, PREFIX, StorymindError, is_full_disk
-from storymind.files import ROOT, digest, write_json
+from storymind.dag.lock import end_tree, lead, lock_folder
 from storymind.ingest.sources import CORPUS_PREFIX, Source, find_sources
-from storymind.parallel import usable_cores
-from storymind.report.publish import summary
-from storymind.setup import RESULTS, Setup
+from storymind.report.summary import summary
+from storymind.resolved import Resolved
 
 GRACE_SECONDS = 5
+LEAST_FREE_BYTES = 1_000_000
 
 
 def launch(
@@ -36,11 +39,11 @@ def launch(
     sources = find_sources(inputs, config.corpora, [out])
     if config.mode == "train" and _is_desiredb(sources[0], config.ingest.sheet):
         settings["learn"] = "desires"
-    _ = Setup(config).relations  # a wrong model or file fails here, before the folder is made
+    _ = Resolved(config).relations  # a wrong model or file fails here, before the folder is made
 
-    results = out.absolute() / RESULTS
-    # Named by its content, so that a run that is refused cannot change the settings of the one under way.
-    write_json(settings_file := results / f"settings-{digest(settings)[:12]}.json", settings)
+    lock_folder(results := out.absolute() / RESULTS)
+    shutil.rmtree(out / FAILURES, ignore_errors=True)
+    write_json(settings_file := results / "settings.json", settings)
     command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", ROOT / "Snakefile"]
     command += ["--directory", out.absolute(), "--configfile", settings_file]
     command += ["--workflow-profile", ROOT / "profiles" / "default"]
@@ -50,9 +53,7 @@ def launch(
     if cores or not profile:
         command += ["--cores", str(cores or usable_cores())]
     with nullcontext() if config.report.text else _leaving_no_text(results):
-        _run(list(map(str, command)), results / "snakemake.log")
-    for earlier in set(results.glob("settings-*.json")) - {settings_file}:
-        earlier.unlink(missing_ok=True)
+        _run(list(map(str, command)), out.absolute())
     return summary(out)
 
 
@@ -73,29 +74,25 @@ def _leaving_no_text(results: Path) -> Iterator[None]:
     finally:
         for stop in stops:
             signal.signal(stop, signal.SIG_IGN)
-        lock_folder(results)
         forget_text(results)
 
 
-def _run(command: list[str], log: Path) -> None:
+def _run(command: list[str], out: Path) -> None:
     lead()
-    # Kept in memory, as a full disk must still get its message.
-    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8", errors="replace") as process:
+    with (
+        (log := out / RESULTS / "snakemake.log").open("w") as file,
+        subprocess.Popen(command, stderr=file) as process,
+    ):
         try:
-            output = process.communicate()[1]
+            if process.wait():
+                is_full = shutil.disk_usage(out).free < LEAST_FREE_BYTES  # so that no cause could be noted
+                raise StorymindError(
+                    [*causes(out), FULL_DISK if is_full else f"the run failed; see {log}"][0]
+                )
         except KeyboardInterrupt:
             # Snakemake gets a moment to cancel its jobs on a cluster.
             end_tree(process.pid, GRACE_SECONDS)
             raise
-    with suppress(OSError), log.open("a", encoding="utf-8") as file:
-        file.write(output)
-    if process.returncode:
-        causes = [line.removeprefix(PREFIX) for line in output.splitlines() if line.startswith(PREFIX)]
-        if is_full_disk(output):
-            causes.append(FULL_DISK)
-        if re.search(r"SIGKILL|exit status 137", output):
-            causes.append("a step was killed, most likely for want of memory; run again to continue")
-        raise StorymindError(causes[0] if causes else f"the run failed; see {log}")
 
 
 def _is_desiredb(source: Source, sheet: str | None) -> bool:

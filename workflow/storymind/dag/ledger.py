@@ -9,16 +9,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from storymind.cache import USED
-from storymind.files import digest, write_json
+from storymind.core.cache import USED
+from storymind.core.files import digest, write_json
+from storymind.dag.stages import PUBLISHED
 
 RUNS, INPUTS, WRITTEN = "runs", "inputs", ".written"
 VERSION = re.compile(r"[0-9a-f]{12}")
 OURS_BY_NAME = re.compile(
     r"(.+/)?\..+\.[0-9a-f]{8}\.part(/.+)?"  # what a killed job leaves half written
-    r"|[0-9a-f]{2}/[0-9a-f]{30}\.(arrow|parquet)"  # in a cache
-    rf"|(.+/)?\.snakemake_timestamp|\w+\.log|\w+{USED}|published|{WRITTEN}/.+"
-    r"|checkpoint(-\w+)?\.safetensors|\w+\.checkpoints/.+\.safetensors"
+    r"|[0-9a-f]{2}/[0-9a-f]{30}\.arrow"  # in a cache
+    rf"|(.+/)?\.snakemake_timestamp|\w+\.log|\w+{USED}|published|{WRITTEN}/.+|checkpoint[-\w]*\.safetensors"
 )
 # Snakemake touches a job's outputs just after the job has listed them.
 TOUCHED_WITHIN_SECONDS = 10
@@ -29,15 +29,15 @@ class Version:
     folder: Path
     files: list[Path]
 
-    @property
-    def size(self) -> int:
-        return sum(file.lstat().st_size for file in self.files)
+
+def _run_file(results: Path, output: str, target: str) -> Path:
+    return results / RUNS / f"{digest([output, 'run' if target == 'publish' else target])[:12]}.json"
 
 
-def record_run(results: Path, name: object, content: str, folders: Iterable[str]) -> None:
-    """The latest run under each name keeps its folders from `clean`. `content` stands for its input."""
-    own = {Path(folder).relative_to(results).as_posix() for folder in folders}
-    write_json(results / RUNS / f"{digest(name)[:12]}.json", sorted(own))
+def record_run(results: Path, output: str, target: str, content: str, folders: Iterable[Path]) -> None:
+    """The latest run of each target keeps its folders from `clean`. `content` stands for its input."""
+    own = {folder.relative_to(results).as_posix() for folder in folders}
+    write_json(_run_file(results, output, target), sorted(own))
     of_input = results / INPUTS / f"{content}.json"
     write_json(of_input, sorted(own | _listed([of_input])))
 
@@ -64,15 +64,15 @@ def remove(version: Version) -> None:
             folder.rmdir()
 
 
-def forget_other_inputs(results: Path, output: str, content: str) -> None:
+def forget_other_inputs(results: Path, output: str) -> None:
     """Removes all that was made from what this output's input used to be, as a withdrawn story was.
 
     Other settings' results for the same input stay, and so do those of other output folders.
     """
-    experiments = results / RUNS / f"{digest([output, 'experiments'])[:12]}.json"
     inputs = {path: _listed([path]) for path in (results / INPUTS).glob("*.json")}
-    if not _listed([experiments]) <= inputs.get(results / INPUTS / f"{content}.json", set()):
-        experiments.unlink(missing_ok=True)
+    for other in (_run_file(results, output, target) for target in PUBLISHED):
+        if not any(_listed([other, _run_file(results, output, "publish")]) <= one for one in inputs.values()):
+            other.unlink(missing_ok=True)
     runs = [_listed([path]) for path in (results / RUNS).glob("*.json")]
     stale = [path for path, folders in inputs.items() if not any(run <= folders for run in runs)]
     kept = set().union(*runs, *(folders for path, folders in inputs.items() if path not in stale))
@@ -86,23 +86,22 @@ def forget_other_inputs(results: Path, output: str, content: str) -> None:
         remove(Version(version.folder, [file for file in version.files if file.stem not in used]))
     for path in stale:
         path.unlink()
-    _forget_names(results)
+    (results / "cache" / "digests.json").unlink(missing_ok=True)  # it holds the inputs' names
 
 
 def forget_text(results: Path) -> None:
     """Removes the working files of all runs, which hold the stories' text and the inputs' names."""
     for version in list(_versions_but(results, ())):
         remove(version)
-    _forget_names(results)
-    for file in (*results.glob("settings-*.json"), results / "failures.txt"):
+    for file in (
+        results / "cache" / "digests.json",
+        results / "snakemake.log",
+        *results.glob("settings*.json"),
+    ):
         file.unlink(missing_ok=True)
-    for name in ("log", "scripts", "metadata", "incomplete"):
+    shutil.rmtree(results / "failures", ignore_errors=True)
+    for name in ("log", "scripts", "metadata", "incomplete", "backups"):
         shutil.rmtree(results.parent / ".snakemake" / name, ignore_errors=True)
-
-
-def _forget_names(results: Path) -> None:
-    for file in (results / "cache" / "digests.json", results / "snakemake.log"):
-        file.unlink(missing_ok=True)
 
 
 def _listed(paths: Iterable[Path]) -> set[str]:

@@ -1,22 +1,36 @@
 """The desires that were found, as a table in DesireDB's form, ready to be labelled."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import pyarrow as pa
 
+from storymind.core.csv_tables import table_writer
+from storymind.core.records import Cast, Desires, Story
 from storymind.desires.passage import one_line, passages_of
 from storymind.ingest.desiredb import LABEL, POST, PRIOR, SENTENCE
-from storymind.records import Desires, Graph, Story
 
 COLUMNS = (SENTENCE, PRIOR, POST, LABEL, "Desire-Verbal-Pattern", "Source-Story", "Source-Sentence")
 EXPORT = pa.schema(dict.fromkeys(COLUMNS, pa.string()))
 
 
+def write_table(
+    stories: Iterable[Story],
+    casts: Iterable[Cast],
+    desires: Iterable[Desires],
+    first_person_past: bool,
+    folder: Path,
+) -> None:
+    with table_writer(folder / "desires_for_labelling", EXPORT) as add:
+        for row in export_rows(stories, casts, desires, first_person_past):
+            add([row])
+
+
 def export_rows(
-    stories: Iterable[Story], graphs: Iterable[Graph], desires: Iterable[Desires], first_person_past: bool
+    stories: Iterable[Story], casts: Iterable[Cast], desires: Iterable[Desires], first_person_past: bool
 ) -> Iterator[dict[str, str]]:
-    for story, graph, found in zip(stories, graphs, desires, strict=True):
-        for passage in passages_of(story, graph, found):
+    for story, cast, found in zip(stories, casts, desires, strict=True):
+        for passage in passages_of(story, cast, found):
             desire, sentence = passage.desire, passage.sentence
             if first_person_past and not (desire.first_person and desire.past):
                 continue

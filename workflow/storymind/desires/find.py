@@ -1,62 +1,49 @@
-"""Needs stories, annotations and graphs; provides the desires that each story states."""
+"""The desires that each story states."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from storymind.annotate.syntax import Parse
+from storymind.characters.fragments import lacks_subject, opening
+from storymind.characters.mentions import PRONOUNS
+from storymind.core.records import Annotation, Cast, Desire, Desires, Sentence, Story
 from storymind.desires.holder import characters_of, find_holder, holder_words, nearest_subject
 from storymind.desires.modality import is_hypothetical, is_negated, is_past
-from storymind.desires.patterns import Match, Patterns, find_matches
+from storymind.desires.patterns import Match, Patterns, find_matches, load_patterns
 from storymind.desires.wording import outcome_sentence, wanted_words
-from storymind.graph.fragments import lacks_subject, opening
-from storymind.graph.mentions import PRONOUNS
-from storymind.graph.syntax import Parse
-from storymind.records import Annotation, Desire, Desires, Graph, Sentence, Story
 
 # Where a given sentence holds several desires, DesireDB means the one with its commonest pattern.
 DESIREDB_ORDER = [
-    "want to",
-    "need to",
-    "arrange to",
-    "order",
-    "could not wait to",
-    "hope to",
-    "wish to",
-    "ask for",
-    "schedule",
-    "require that",
-    "demand",
-    "request",
-    "ache to",
-    "desire to",
-    "aim to",
-    "decide to",
+    *("want to", "need to", "arrange to", "order", "could not wait to", "hope to", "wish to", "ask for"),
+    *("schedule", "require that", "demand", "request", "ache to", "desire to", "aim to", "decide to"),
 ]
 
 
 def find_desires(
-    stories: Iterable[Story], annotations: Iterable[Annotation], graphs: Iterable[Graph], patterns: Patterns
+    stories: Iterable[Story], annotations: Iterable[Annotation], casts: Iterable[Cast], patterns: str
 ) -> Iterator[Desires]:
-    for story, annotation, graph in zip(stories, annotations, graphs, strict=True):
-        if graph.skipped:
+    known = load_patterns(patterns)
+    for story, annotation, cast in zip(stories, annotations, casts, strict=True):
+        if cast.skipped:
             yield Desires(story.story_id)
             continue
-        found = desires_in(Parse(annotation), graph, patterns, any_holder=bool(story.desires))
+        found = desires_in(Parse(annotation), cast, known, any_holder=bool(story.desires))
         if story.desires:
-            starts = {sentence.start: sentence for sentence in graph.sentences}
+            starts = {sentence.start: sentence for sentence in cast.sentences}
             found = [_given(starts[given.start], found) for given in story.desires]
         yield Desires(story.story_id, found)
 
 
-def desires_in(parse: Parse, graph: Graph, patterns: Patterns, any_holder: bool = False) -> list[Desire]:
+def desires_in(parse: Parse, cast: Cast, patterns: Patterns, any_holder: bool = False) -> list[Desire]:
     """Things have no desires, as in "the roof needed paint". A speaker who cannot be identified has."""
     characters: dict[int, list[int]] = {}
-    for mention in graph.mentions:
-        characters.setdefault(mention.head, []).append(mention.character_id)
+    for mention in cast.mentions:
+        characters.setdefault(parse.index_at[mention.head], []).append(mention.character_id)
     narrators = {
         node.sentence_number: node.character_id
-        for node in graph.nodes
-        if graph.characters[node.character_id - 1].is_narrator
+        for node in cast.nodes
+        if cast.characters[node.character_id - 1].is_narrator
     }
     desires = []
     for match in find_matches(parse, patterns):
@@ -85,15 +72,8 @@ def _given(sentence: Sentence, found: list[Desire]) -> Desire:
             DESIREDB_ORDER.index(desire.pattern) if known else 0,
         )
 
-    unmatched = Desire(
-        sentence.number,
-        0,
-        sentence.start,
-        sentence.start,
-        "",
-        sentence.text,
-        "In the end, the wish came true.",
-    )
+    start, outcome = sentence.start, "In the end, the wish came true."
+    unmatched = Desire(sentence.number, 0, start, start, "", sentence.text, outcome)
     own = (desire for desire in found if desire.sentence_number == sentence.number)
     return replace(min(own, key=rank, default=unmatched), shared_with=[])  # a row gives one row
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from storymind.core.errors import StorymindError
+from storymind.core.files import digest
+from storymind.core.records import Cast, Desires, GivenDesire, Story
 from storymind.desires.passage import Passage, passages_of
-from storymind.errors import StorymindError
-from storymind.files import digest
-from storymind.records import Desires, GivenDesire, Graph, Story
 
 STATUSES = ("fulfilled", "unfulfilled", "unknown")
 TEST_FOLD = 0
@@ -27,10 +27,10 @@ class Case:
         return split_of(self.gold, self.passage.sentence.text)
 
 
-def cases_of(stories: Iterable[Story], graphs: Iterable[Graph], desires: Iterable[Desires]) -> Iterator[Case]:
+def cases_of(stories: Iterable[Story], casts: Iterable[Cast], desires: Iterable[Desires]) -> Iterator[Case]:
     """The labelled desires of the stories that were not skipped."""
-    for story, graph, found in zip(stories, graphs, desires, strict=True):
-        for gold, passage in zip(story.desires, passages_of(story, graph, found), strict=False):
+    for story, cast, found in zip(stories, casts, desires, strict=True):
+        for gold, passage in zip(story.desires, passages_of(story, cast, found), strict=False):
             if gold.status:
                 yield Case(story.story_id, passage, gold)
 
@@ -44,14 +44,14 @@ def validates(sentence: str) -> bool:
     return int(digest(sentence), 16) % VALIDATION_ONE_IN == 0
 
 
-def check_trainable(stories: Iterable[Story]) -> None:
+def check_trainable(labelled_stories: list[Story] | None) -> None:
     splits = [
         split_of(gold, story.text[gold.start : gold.end])
-        for story in stories
+        for story in labelled_stories or []
         for gold in story.desires
         if gold.status
     ]
-    if splits.count("train") < MIN_LABELLED or "validation" not in splits:
+    if labelled_stories and (splits.count("train") < MIN_LABELLED or "validation" not in splits):
         raise StorymindError(
             f"too few labelled desires to train on ({len(splits)}); it takes about fifty in DesireDB's form"
         )

@@ -1,8 +1,8 @@
 """Whose desire a match is."""
 
+from storymind.annotate.syntax import SUBJECT, Parse
+from storymind.characters.mentions import PRONOUNS
 from storymind.desires.patterns import PERSONAL, Match, is_passive, subject_before
-from storymind.graph.mentions import PRONOUNS
-from storymind.graph.syntax import SUBJECT, Parse
 
 NOBODY = {"nobody", "none", "neither"}
 # Through these a verb shares its governor's subject, as in "seemed to want" or "sat and hoped".

@@ -1,8 +1,8 @@
 """Whether a matched desire is negated, hypothetical or in the past tense."""
 
+from storymind.annotate.syntax import SUBJECT, Parse
 from storymind.desires.holder import NOBODY
 from storymind.desires.patterns import Match
-from storymind.graph.syntax import SUBJECT, Parse
 
 NEGATIONS = {"not", "n't", "nt", "never", "no", "neither", "nor", "hardly", "scarcely"}
 CONDITIONS = {"if", "unless", "whether", "whenever", "suppose", "supposing", "provided"}

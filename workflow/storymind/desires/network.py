@@ -9,11 +9,12 @@ import transformers
 from torch import Tensor, nn
 
 from storymind.config import JudgeEncoder
+from storymind.core.errors import StorymindError
+from storymind.core.migrations import ADAPTER, NETWORK
 from storymind.desires.passage import Passage, one_line
-from storymind.errors import StorymindError
-from storymind.model.backbone import load_backbone, load_tokenizer, save_adapter
-from storymind.model.manifest import ADAPTER, NETWORK
-from storymind.model.runtime import Runtime, load_weights, save_weights
+from storymind.nn.backbone import load_backbone, load_tokenizer, save_adapter
+from storymind.nn.runtime import Runtime
+from storymind.nn.tensors import autocast, load_weights, padded, save_weights
 
 MAX_OUTCOME_TOKENS = 48
 # The desire's own sentence may take this share of the room, so that some of what follows is read.
@@ -123,19 +124,14 @@ class Judge(nn.Module):
         """`[questions, 2]`, and `[questions, sentences]` padded with minus infinity."""
         device = self.runtime.device
 
-        def padded(rows: list[list[int]], value: int) -> Tensor:
-            return nn.utils.rnn.pad_sequence(
-                list(map(torch.tensor, rows)), batch_first=True, padding_value=value
-            ).to(device)
-
-        ids = padded([question.ids for question in questions], self.tokenizer.pad_token_id)
-        mask = padded([[1] * len(question) for question in questions], 0)
-        with self.runtime.autocast(self.for_training):
+        ids = padded([question.ids for question in questions], self.tokenizer.pad_token_id, self.runtime)
+        mask = padded([[1] * len(question) for question in questions], 0, self.runtime)
+        with autocast(self.runtime, self.for_training):
             output = self.backbone(input_ids=ids, attention_mask=mask, output_hidden_states=True)
         states = nn.functional.layer_norm(
             output.hidden_states[-1].float(), output.hidden_states[-1].shape[-1:]
         )
-        places = padded([question.sentences for question in questions], -1)
+        places = padded([question.sentences for question in questions], -1, self.runtime)
         members = (places[:, None, :] == torch.arange(int(places.max()) + 1, device=device)[:, None]).float()
         sizes = members.sum(2)
         evidence = self.heads["evidence"](members @ states / sizes.clamp(min=1)[..., None]).squeeze(2)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from storymind.records import Desire, Desires, Graph, Sentence, Story
+from storymind.core.records import Cast, Desire, Desires, Sentence, Story
 
 CONTEXT_SENTENCES = 5
 
@@ -20,9 +20,9 @@ class Passage:
         return [*self.before, self.sentence, *self.after]
 
 
-def passages_of(story: Story, graph: Graph, desires: Desires) -> Iterator[Passage]:
+def passages_of(story: Story, cast: Cast, desires: Desires) -> Iterator[Passage]:
     """A given desire keeps the whole context that it came with."""
-    sentences = graph.sentences
+    sentences = cast.sentences
     reach = len(sentences) if story.desires else CONTEXT_SENTENCES
     places = {sentence.number: place for place, sentence in enumerate(sentences)}
     for desire in desires.found:

@@ -10,8 +10,8 @@ from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
 
-from storymind.files import locate, read_yaml
-from storymind.graph.syntax import SUBJECT, Parse
+from storymind.annotate.syntax import SUBJECT, Parse
+from storymind.core.files import locate, read_yaml
 
 CONTRACTIONS = {"n't": "not", "nt": "not", "ca": "can", "'d": "would", "wo": "will"}
 SKIPPED_IN_PHRASE = 3
@@ -21,6 +21,7 @@ FRONTED = {"what", "whatever", "all", "which", "that", "everything", "anything",
 NOT_WANTED = {"nothing", "none"}
 PERSONAL = ("i", "we", "he", "she", "they", "you")
 OTHER_SUBJECTS = ("it", "there", "this", "somebody", "someone", "anybody", "anyone", "nobody", "people")
+PASSIVE_VERBS = ("am", "is", "are", "was", "were", "be", "been", "being", "got", "felt")
 FINITE = ("VBD", "VBP", "VBZ", "MD")
 TAKES_CLAUSE = {"fact", "reason", "way", "idea", "news", "moment", "course"}
 TIME_WORDS = {"day", "night", "time", "morning", "evening", "week", "year", "today", "yesterday"}
@@ -51,8 +52,8 @@ class Patterns(BaseModel):
         return dict(index)
 
 
-def load_patterns(path: str) -> Patterns:
-    return read_yaml(locate(path), Patterns)
+def load_patterns(patterns: str) -> Patterns:
+    return read_yaml(locate(patterns), Patterns)
 
 
 @dataclass(frozen=True)
@@ -142,18 +143,7 @@ def is_passive(parse: Parse, index: int) -> bool:
     before = index - 1
     while parse.word_at(index, before - index) and parse.tokens[before].pos.startswith("RB"):
         before -= 1
-    return parse.word_at(index, before - index) in (
-        "am",
-        "is",
-        "are",
-        "was",
-        "were",
-        "be",
-        "been",
-        "being",
-        "got",
-        "felt",
-    )
+    return parse.word_at(index, before - index) in PASSIVE_VERBS
 
 
 def subject_before(parse: Parse, index: int) -> int | None:

@@ -1,4 +1,4 @@
-"""Needs labelled desires; provides the desire model, calibrated on validation and blind to fold 0."""
+"""Trains the desire model, calibrated on validation and blind to fold 0."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,15 +11,14 @@ from sklearn.metrics import f1_score
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from storymind.config import DesireSettings
-from storymind.desires.gold import Case, is_evidence
-from storymind.desires.judge import verdict_of
+from storymind.config import JudgeEncoder, Schedule
+from storymind.core.errors import StorymindError
+from storymind.core.records import Cast, Desires, Story
+from storymind.desires.gold import Case, cases_of, is_evidence
 from storymind.desires.manifest import Calibration, JudgeManifest
 from storymind.desires.network import Judge, Question
-from storymind.desires.patterns import load_patterns
-from storymind.errors import StorymindError
-from storymind.model.runtime import Runtime
-from storymind.train.loop import batches_by_length, fit
+from storymind.nn.runtime import Runtime
+from storymind.nn.training import batches_by_length, fit
 
 Asked = tuple[Case, Question]
 
@@ -32,20 +31,26 @@ CALIBRATION_PRIOR = 2.0
 
 
 def train_judge(
-    cases: Iterable[Case],
-    settings: DesireSettings,
+    stories: Iterable[Story],
+    casts: Iterable[Cast],
+    desires: Iterable[Desires],
+    encoder: JudgeEncoder,
     start: Path | None,
+    schedule: Schedule,
     runtime: Runtime,
     checkpoint: Path,
     folder: Path,
 ) -> None:
-    schedule = settings.tune
-    if start and JudgeManifest.load(start).encoder != settings.encoder:
+    if start and JudgeManifest.load(start).encoder != encoder:
         print(f"The weights of {start} do not fit these settings, so training starts afresh.", flush=True)
         start = None
     torch.manual_seed(schedule.seed)
-    network = Judge(settings.encoder, runtime, start, for_training=True)
-    asked = [(case, network.ask(case.passage)) for case in cases if case.split != "test"]
+    network = Judge(encoder, runtime, start, for_training=True)
+    asked = [
+        (case, network.ask(case.passage))
+        for case in cases_of(stories, casts, desires)
+        if case.split != "test"
+    ]
     training = [pair for pair in asked if pair[0].split == "train"]
     validation = batches_by_length(
         [pair for pair in asked if pair[0].split == "validation"], _length, schedule.batch_size
@@ -77,15 +82,9 @@ def train_judge(
     with torch.no_grad():
         logits = validation_logits().cpu().numpy()
     manifest = calibrated(
-        JudgeManifest(encoder=settings.encoder, patterns=load_patterns(settings.patterns).model_dump()),
-        logits,
-        np.array([case.gold.status for case in held_out]),
+        JudgeManifest(encoder=encoder), logits, np.array([case.gold.status for case in held_out])
     )
-    manifest.training = schedule.model_dump() | {
-        "inherited": start is not None,
-        "desires": len(training),
-        "validation": history.scores,
-    }
+    manifest.training = history.record(schedule, len(training)) | {"inherited": start is not None}
     manifest.save(folder)
     network.save(folder)
 
@@ -104,7 +103,7 @@ def calibrated(manifest: JudgeManifest, logits: np.ndarray, statuses: np.ndarray
     return max(
         candidates,
         key=lambda model: f1_score(
-            statuses, [verdict_of(a, b, 0, model).status for a, b in logits], average="macro"
+            statuses, [model.verdict(a, b, 0).status for a, b in logits], average="macro"
         ),
     )
 
@@ -129,12 +128,7 @@ def _status_loss(logits: Tensor, cases: list[Case]) -> Tensor:
     targets, weights = [], []
     for case in cases:
         status, certainty = case.gold.status, CERTAINTY.get(case.gold.agreement, 1.0)
-        targets.append(
-            [
-                certainty if status == "fulfilled" else 1 - certainty,
-                certainty if status == "unknown" else 1 - certainty,
-            ]
-        )
+        targets.append([certainty if status == kind else 1 - certainty for kind in ("fulfilled", "unknown")])
         weights.append([float(status != "unknown"), UNKNOWN_WEIGHT])
     return binary_cross_entropy_with_logits(
         logits, logits.new_tensor(targets), logits.new_tensor(weights), reduction="sum"

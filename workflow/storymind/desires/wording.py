@@ -2,24 +2,13 @@
 
 import re
 
+from storymind.annotate.syntax import SUBJECT, Parse
+from storymind.characters.mentions import NOUN_MODIFIERS
 from storymind.desires.patterns import FRONTED, PERSONAL, Match, fronted_noun
-from storymind.graph.mentions import NOUN_MODIFIERS
-from storymind.graph.syntax import SUBJECT, Parse
 
 MAX_WORDS = 40
-SUBJECT_FORMS = {
-    "me": "I",
-    "i": "I",
-    "my": "I",
-    "him": "he",
-    "his": "he",
-    "her": "she",
-    "us": "we",
-    "our": "we",
-    "them": "they",
-    "their": "they",
-    "your": "you",
-}
+SUBJECT_FORMS = {"me": "I", "i": "I", "my": "I", "him": "he", "his": "he", "her": "she"}
+SUBJECT_FORMS |= {"us": "we", "our": "we", "them": "they", "their": "they", "your": "you"}
 # These open what happened next, which is no part of what was wanted.
 TURNS = {"but", "because", "so", "since", "though", "although", "however", "yet", "cause", "cuz"}
 STOPS = {";", "--", "—", "...", "(", ")", "!", "?", ".", '"', "”", "“", ":", "-", "…"}

@@ -1,1 +1,1 @@
-"""Stage 3: the entity-based narrative graph of each story."""
+"""The entity-based narrative graph of each story."""

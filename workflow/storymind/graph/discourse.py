@@ -1,7 +1,7 @@
 """Which discourse relation, if any, ties a sentence to the one before it."""
 
+from storymind.annotate.syntax import Parse
 from storymind.graph.relations import Connectives
-from storymind.graph.syntax import Parse
 
 
 def discourse_relation(parse: Parse, sentence_number: int, connectives: Connectives) -> str | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from pydantic import BaseModel, ConfigDict
 
-from storymind.errors import StorymindError, suggest
+from storymind.core.errors import StorymindError, suggest
 
 NEXT, CNEXT = "NEXT", "CNEXT"
 

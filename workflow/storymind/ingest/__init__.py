@@ -1,1 +1,1 @@
-"""Stage 1: users' files and public corpora become one typed table of stories."""
+"""Users' files and public corpora become one typed table of stories."""

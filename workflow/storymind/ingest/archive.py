@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from storymind.errors import StorymindError
-from storymind.files import digest
-from storymind.ingest.given import ExpectedLabels, checked_labels, story_of_sentences
-from storymind.ingest.packed import check_unpacked
-from storymind.records import Column, GivenState, Story
+from storymind.core.errors import StorymindError
+from storymind.core.files import digest
+from storymind.core.labels import ExpectedLabels
+from storymind.core.records import Column, GivenState, Story
+from storymind.ingest.given import checked_labels, story_of_sentences
+from storymind.ingest.unpacking import check_unpacked
 
 MEMBER = "json_version/annotations.json"
 MOTIVE_VOTES = 2

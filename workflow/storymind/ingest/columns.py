@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from statistics import mean
 
-from storymind.errors import StorymindError
+from storymind.core.errors import StorymindError
 from storymind.ingest.cells import (
     ID_KEYS,
     PROSE_WORDS,

@@ -4,10 +4,10 @@ import hashlib
 import re
 from collections.abc import Iterator
 
-from storymind.errors import StorymindError, suggest
+from storymind.core.errors import StorymindError, suggest
+from storymind.core.labels import normal
+from storymind.core.records import Column, GivenDesire, Story
 from storymind.ingest.table import Row, Table
-from storymind.labels import normal
-from storymind.records import Column, GivenDesire, Story
 
 SENTENCE, PRIOR, POST = "Desire-Expression-Sentence", "Prior-Context", "Post-Context"
 LABEL, AGREEMENT, EVIDENCE = "Fulfillment-Label", "Fulfillment-Agreement-Score", "Evidence"

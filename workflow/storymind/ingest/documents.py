@@ -11,10 +11,11 @@ from typing import Any
 from urllib.parse import unquote
 from xml.parsers.expat import ExpatError
 
-from storymind.errors import StorymindError
-from storymind.ingest.packed import check_markup
+from storymind.core.errors import StorymindError
+from storymind.ingest.unpacking import check_markup
 
 MAX_MARKUP_BYTES = 200_000_000
+DAMAGED = (zipfile.BadZipFile, zlib.error, ExpatError)
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 BLOCKS = ["p", "div", "section", "blockquote", "li", "td", "th", "dt", "dd", "pre", "hr", "figcaption"]
 NOT_THE_STORY = 'head, script, style, nav, a[id*="note-ref"], a[href*="note-ref"], [role="doc-noteref"]'
@@ -28,16 +29,7 @@ def read_document(path: Path) -> str:
         check_markup(path, MAX_MARKUP_BYTES)
         pages = _word_pages(path) if path.suffix.lower() == ".docx" else _epub_pages(path)
         return "\n\n".join(filter(None, map(_text, pages)))
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        ExpatError,
-        OSError,
-        KeyError,
-        TypeError,
-        ValueError,
-        RuntimeError,
-    ) as error:
+    except (*DAMAGED, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
         raise StorymindError(
             f"{path} is not a readable {path.suffix} file, or has a password ({error})"
         ) from error

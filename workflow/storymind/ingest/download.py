@@ -5,7 +5,7 @@ from pathlib import Path
 import pooch
 
 from storymind.config import Corpus
-from storymind.errors import StorymindError
+from storymind.core.errors import StorymindError
 from storymind.ingest.sources import download_path
 
 

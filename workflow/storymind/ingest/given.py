@@ -3,13 +3,10 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from storymind.errors import StorymindError, suggest
+from storymind.core.errors import StorymindError, suggest
+from storymind.core.labels import ExpectedLabels, normal
+from storymind.core.records import GivenSentence, Story
 from storymind.ingest.table import Row
-from storymind.labels import normal
-from storymind.records import GivenSentence, Story
-
-# The tasks to read, each with its labels, or with None where any label is allowed.
-ExpectedLabels = Mapping[str, list[str] | None]
 
 NO_LABEL = {"", "none", "na", "n/a", "-"}
 SPELLINGS = {"indep": "independence", "tranquility": "safety", "honour": "honor"}

@@ -13,11 +13,11 @@ from typing import Any
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from storymind.errors import StorymindError
-from storymind.ingest.packed import check_markup, check_unpacked
+from storymind.core.errors import StorymindError
+from storymind.core.storage import open_parquet
+from storymind.core.text import read_text
 from storymind.ingest.sources import JSON_LINES, SPREADSHEETS
-from storymind.ingest.text import read_text
-from storymind.storage import open_parquet
+from storymind.ingest.unpacking import check_markup, check_unpacked
 
 SEPARATORS = ",;\t|"
 TOP_ROWS, TOP_CHARACTERS = 60, 200_000

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from storymind.errors import StorymindError
+from storymind.core.errors import StorymindError
 from storymind.ingest.cells import (
     ID_KEYS,
     TEXT_KEYS,

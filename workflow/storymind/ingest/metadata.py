@@ -4,10 +4,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 
-from storymind.errors import StorymindError
+from storymind.core.errors import StorymindError
+from storymind.core.records import Column, Story
 from storymind.ingest.cells import ID_KEYS
 from storymind.ingest.table import Row, read_table
-from storymind.records import Column, Story
 
 FILE_KEYS = ("file", "filename", "path", *ID_KEYS)
 SUFFIXES = (".txt", ".text", ".md", ".docx", ".epub")

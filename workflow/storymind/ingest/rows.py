@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from storymind.core.labels import WHOLE_STORY, ExpectedLabels
+from storymind.core.records import Chapter, Column, GivenState, Story
 from storymind.ingest.cells import column_key, is_no_answer
 from storymind.ingest.columns import find_id_columns, find_text_column
-from storymind.ingest.given import ExpectedLabels, row_labels, story_of_sentences
+from storymind.ingest.given import row_labels, story_of_sentences
 from storymind.ingest.table import Row, Table
-from storymind.records import WHOLE_STORY, Chapter, Column, GivenState, Story
 
 
 def read_rocstories(table: Table, id_column: str | None) -> Iterator[Story]:

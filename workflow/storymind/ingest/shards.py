@@ -2,15 +2,15 @@
 
 import bisect
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from storymind.files import scratch_beside
-from storymind.records import Story
-from storymind.storage import read_records, write_records
+from storymind.core.files import scratch_beside
+from storymind.core.records import Story
+from storymind.core.storage import read_records, write_records
 
 
-def write_shards(stories: Iterable[Story], folders: list[Path], provenance: Mapping[str, str]) -> None:
+def write_shards(stories: Iterable[Story], folders: list[Path]) -> None:
     starts = [0]
 
     def measured() -> Iterator[Story]:
@@ -19,12 +19,12 @@ def write_shards(stories: Iterable[Story], folders: list[Path], provenance: Mapp
             yield story
 
     if len(folders) == 1:
-        write_records(folders[0], Story, stories, provenance)
+        write_records(folders[0], Story, stories)
         return
     with scratch_beside(folders[0]) as whole:
-        write_records(whole, Story, measured(), provenance)
+        write_records(whole, Story, measured())
         total = starts.pop()
         cuts = [bisect.bisect_left(starts, total * shard / len(folders)) for shard in range(len(folders) + 1)]
         remaining = read_records([whole], Story)
         for folder, (first, last) in zip(folders, itertools.pairwise(cuts), strict=True):
-            write_records(folder, Story, itertools.islice(remaining, last - first), provenance)
+            write_records(folder, Story, itertools.islice(remaining, last - first))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from storymind.errors import StorymindError, suggest
+from storymind.core.errors import StorymindError, suggest
 from storymind.ingest.cells import PROSE_WORDS, column_key
 from storymind.ingest.grids import Grid, filled
 from storymind.ingest.header import find_header, has_known_header

@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import urlsplit
 
 from storymind.config import Corpus
-from storymind.errors import StorymindError, suggest
-from storymind.files import digest, download_folder, locate
+from storymind.core.errors import StorymindError, suggest
+from storymind.core.files import digest, download_folder, locate
 
 CORPUS_PREFIX = "corpus:"
 SEPARATED = {".csv", ".tsv"}
@@ -33,6 +33,11 @@ class Source:
         return "" if " " in self.path.suffix else self.path.suffix.lower()  # as in "Mr. Finch"
 
     @property
+    def id_name(self) -> str:
+        """As much of the name as the stories depend on: a text file's is its id, but a table's is not."""
+        return self.suffix if self.suffix in TABLE_SUFFIXES and not self.in_folder else self.name
+
+    @property
     def refusal(self) -> str:
         """Why a file is never opened, if it is not."""
         if self.in_folder and self.suffix not in TEXT_SUFFIXES | DOCUMENT_SUFFIXES:
@@ -48,17 +53,28 @@ def find_sources(
     """`outputs` are folders of results, which are no stories even if they lie within an input folder."""
     sources = []
     for given in inputs:
-        if given.startswith(CORPUS_PREFIX):
-            name = given.removeprefix(CORPUS_PREFIX)
-            if name not in corpora:
-                raise StorymindError(f"unknown corpus '{name}'; {suggest(name, corpora)}")
-            if (own_copy := corpora[name].path) is None:
-                path = download_path(name, corpora[name])
-                sources.append(Source(path, path.name, corpus=name))
-                continue
-            given = own_copy
-        sources += _local_sources(locate(given), [folder.resolve() for folder in outputs])
+        whole = (
+            corpus_source(given[len(CORPUS_PREFIX) :], corpora) if given.startswith(CORPUS_PREFIX) else None
+        )
+        if whole and whole.corpus:
+            sources.append(whole)
+        else:
+            sources += _local_sources(
+                whole.path if whole else locate(given), [one.resolve() for one in outputs]
+            )
     return sources
+
+
+def corpus_source(name: str, corpora: Mapping[str, Corpus]) -> Source:
+    """The user's own copy, which may be a folder, or else where its download goes."""
+    if name not in corpora:
+        raise StorymindError(f"unknown corpus '{name}'; {suggest(name, corpora)}")
+    path = locate(own) if (own := corpora[name].path) else download_path(name, corpora[name])
+    return Source(path, path.name, corpus=None if own else name)
+
+
+def downloads(corpora: Mapping[str, Corpus]) -> dict[str, Path]:
+    return {name: download_path(name, one) for name, one in corpora.items() if one.url and not one.path}
 
 
 def download_path(name: str, corpus: Corpus) -> Path:

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from storymind.ingest.given import ExpectedLabels, row_labels, story_of_sentences
+from storymind.core.labels import NARRATOR, WHOLE_STORY, ExpectedLabels, normal
+from storymind.core.records import Column, GivenState, Story
+from storymind.ingest.given import row_labels, story_of_sentences
 from storymind.ingest.table import Row, Table
-from storymind.labels import normal
-from storymind.records import NARRATOR, WHOLE_STORY, Column, GivenState, Story
 
 COLUMNS = ("story_id", "sentence_number", "sentence", "character")
 OWN_COLUMNS = (*COLUMNS, "character_id", "appears", "labelled", "changed_by_inference")

@@ -7,19 +7,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from storymind.config import Ingest
-from storymind.errors import StorymindError
-from storymind.files import locate
+from storymind.core.errors import StorymindError
+from storymind.core.files import locate
+from storymind.core.labels import ExpectedLabels
+from storymind.core.records import Story, TableReading
+from storymind.core.text import read_text
 from storymind.ingest import desiredb, states
 from storymind.ingest.archive import is_archive, read_archive
 from storymind.ingest.cells import is_no_answer
 from storymind.ingest.documents import read_document
-from storymind.ingest.given import ExpectedLabels
 from storymind.ingest.metadata import with_metadata
 from storymind.ingest.rows import read_rocstories, read_texts
 from storymind.ingest.sources import DOCUMENT_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIXES, Source
 from storymind.ingest.table import Table, is_tabbed_table, read_table
-from storymind.ingest.text import read_text
-from storymind.records import Story, TableReading
 
 MAX_STORY_CHARACTERS = 15_000_000
 OVER_THE_LIMIT = f"over the limit of {MAX_STORY_CHARACTERS:,} characters for a story; split it"

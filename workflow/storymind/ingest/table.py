@@ -8,14 +8,14 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from storymind.errors import StorymindError, suggest
+from storymind.core.errors import StorymindError, suggest
+from storymind.core.labels import normal
+from storymind.core.records import TableReading
+from storymind.core.text import read_text, tidy
 from storymind.ingest.cells import column_key
 from storymind.ingest.grids import Grid, filled, read_grids
 from storymind.ingest.header import HEADER_WITHIN, find_header, has_known_header
 from storymind.ingest.sheets import data_sheet
-from storymind.ingest.text import read_text, tidy
-from storymind.labels import normal
-from storymind.records import TableReading
 
 # The apostrophe that keeps a spreadsheet from running a cell of our own CSV output as a formula.
 FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")

@@ -1,4 +1,4 @@
-"""Stories that a Python program hands over: strings, a mapping, a Series or a DataFrame."""
+"""Stories that a Python program hands over: strings, a path, a mapping, a Series or a DataFrame."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -6,14 +6,17 @@ from typing import Any
 
 import pandas as pd
 
+from storymind.core.records import Story
+from storymind.core.text import tidy
 from storymind.ingest.grids import Grid
+from storymind.ingest.sources import find_sources
 from storymind.ingest.stories import Reader
 from storymind.ingest.table import Table
-from storymind.ingest.text import tidy
-from storymind.records import Story
 
 
 def read_values(texts: Any, reader: Reader) -> Iterator[Story]:
+    if isinstance(texts, Path):
+        return reader.read(find_sources([str(texts.expanduser().absolute())], {}))
     if isinstance(texts, str):
         return reader.checked([Story("1", tidy(texts))])
     if isinstance(texts, pd.DataFrame):

@@ -1,15 +1,18 @@
 """All that the stages say of one story, with or without its text."""
 
 import itertools
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
-from storymind.annotate.layout import body, heading_before
-from storymind.records import Desires, Graph, Labelling, Scores, Story, Verdicts
+from storymind.core.records import Cast, Desires, Graph, Labelling, Scores, Story, Verdicts
+from storymind.ingest.layout import body, heading_before
 
 
 @dataclass(frozen=True)
 class Analysis:
     story: Story
+    cast: Cast
     graph: Graph
     scores: Scores
     labelling: Labelling
@@ -20,15 +23,8 @@ class Analysis:
     headings: dict[int, str]  # by chapter
 
     @classmethod
-    def of(
-        cls,
-        story: Story,
-        graph: Graph,
-        scores: Scores,
-        labelling: Labelling,
-        desires: Desires,
-        verdicts: Verdicts,
-    ) -> "Analysis":
+    def of(cls, *records: Any) -> "Analysis":
+        story, cast, graph, scores, labelling, desires, verdicts = records
         first, last = body(story.text)
         headings = {
             later.chapter: heading_before(story.text, earlier.end if earlier else first, later.start)
@@ -38,7 +34,7 @@ class Analysis:
         headings |= {chapter.number: chapter.title for chapter in story.chapters}
         lengths = {sentence.number: len(sentence.text.split()) for sentence in graph.sentences}
         words = len(story.text[first:last].split())
-        return cls(story, graph, scores, labelling, desires, verdicts, words, lengths, headings)
+        return cls(story, cast, graph, scores, labelling, desires, verdicts, words, lengths, headings)
 
     def without_text(self) -> "Analysis":
         """Carried columns go too, as any of them may hold a name."""
@@ -53,4 +49,10 @@ class Analysis:
             self.desires, found=[replace(desire, wanted="", outcome="") for desire in self.desires.found]
         )
         story = Story(self.story.story_id, "", is_row=self.story.is_row)
-        return replace(self, story=story, graph=graph, desires=desires, headings={})
+        cast = replace(self.cast, sentences=graph.sentences, characters=graph.characters)
+        return replace(self, story=story, cast=cast, graph=graph, desires=desires, headings={})
+
+
+def analyses_of(records: Iterable[Iterable[Any]], with_text: bool) -> Iterator[Analysis]:
+    whole = itertools.starmap(Analysis.of, zip(*records, strict=True))
+    return whole if with_text else map(Analysis.without_text, whole)

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from storymind.records import Column
+from storymind.core.records import Column
 
 # A code such as 007, or one too long for a float, would not survive as a number.
 NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,14})(\.\d+)?")

@@ -76,10 +76,8 @@ def _grouped(values: dict[str, np.ndarray]) -> Iterator[tuple[str, np.ndarray]]:
         before = np.cumsum([0, *(values[value][0] for value in order)])
         places = dict(zip(order, before * RANGES // before[-1], strict=False))
         for members in (list(run) for _, run in itertools.groupby(order, places.get)):
-            yield (
-                " to ".join(dict.fromkeys([members[0], members[-1]])),
-                np.sum([values[m] for m in members], 0),
-            )
+            span = " to ".join(dict.fromkeys([members[0], members[-1]]))
+            yield span, np.sum([values[member] for member in members], 0)
         yield from ((value, tally) for value, tally in values.items() if value == BLANK)
     else:
         order = sorted(values, key=lambda value: (-values[value][0], value))

@@ -2,7 +2,7 @@
 
 import base64
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +10,14 @@ import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from storymind.files import locate, read_yaml
-from storymind.labels import qualified
-from storymind.model.manifest import SHIPPED, Manifest
+from storymind.core.files import locate, read_yaml
+from storymind.core.labels import qualified
+from storymind.nn.stored import SHIPPED
 from storymind.report.analysis import Analysis
+from storymind.report.html import render, write_page
 from storymind.report.overview import Overview
-from storymind.report.pages import render, write_page
 from storymind.report.publish import BOOKS
+from storymind.states.manifest import Manifest
 
 TASK_TITLES = {"plutchik": "Emotions", "maslow": "Needs", "reiss": "Motives"}
 # Among other stories, one of more sentences than this gets a page of its own.
@@ -121,7 +122,7 @@ class Report:
         graph = analysis.graph
         places = {sentence.number: place for place, sentence in enumerate(graph.sentences)}
         starts = {sentence.number: sentence.start for sentence in graph.sentences}
-        mentions = Counter(mention.character_id for mention in graph.mentions)
+        mentions = Counter(mention.character_id for mention in analysis.cast.mentions)
         percent = np.round(100 * expit(analysis.scores.logits)).reshape(chosen.shape)
         return {
             "id": analysis.story.story_id,
@@ -139,27 +140,20 @@ class Report:
                 }
                 for c in graph.characters
             ],
-            "mentions": [
-                value
-                for m in graph.mentions
-                for value in (
+            "mentions": _flat(
+                (
                     places[m.sentence_number],
                     m.start - starts[m.sentence_number],
                     m.end - m.start,
                     m.character_id - 1,
                 )
-            ],
-            "nodes": [
-                value
-                for node in graph.nodes
-                for value in (places[node.sentence_number], node.character_id - 1)
-            ],
+                for m in analysis.cast.mentions
+            ),
+            "nodes": _flat((places[node.sentence_number], node.character_id - 1) for node in graph.nodes),
             "states": base64.b64encode((percent + CHOSEN * chosen).astype(np.uint8)).decode(),
-            "edges": [
-                value
-                for e in graph.edges
-                for value in (e.source, e.target - e.source, self._relations.index(e.relation))
-            ],
+            "edges": _flat(
+                (e.source, e.target - e.source, self._relations.index(e.relation)) for e in graph.edges
+            ),
             "desires": [
                 {
                     "sentence": places[desire.sentence_number],
@@ -173,6 +167,10 @@ class Report:
                 for desire, verdict in zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
             ],
         }
+
+
+def _flat(rows: Iterable[tuple[int, ...]]) -> list[int]:
+    return [value for row in rows for value in row]
 
 
 def _own_accuracy(manifest: Manifest) -> str:

@@ -2,17 +2,19 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from scipy.special import expit
 
-from storymind.labels import LabelSets, column_name, of_task, qualified
-from storymind.records import Character, Column
+from storymind.core.labels import column_name, of_task, qualified
+from storymind.core.records import Story
 from storymind.report.analysis import Analysis
 from storymind.report.carried import Carried, column_types
+from storymind.states.manifest import Manifest
 
 Rows = dict[str, list[dict[str, Any]]]
 
@@ -21,190 +23,110 @@ DIGITS = 4
 
 
 class Tables:
-    def __init__(self, labels: LabelSets, columns: Iterable[Column]) -> None:
-        """`columns` are all the cells that the stories carry."""
-        self.labels = labels
-        self.probabilities = [f"p_{column_name(label)}" for label in qualified(labels)]
-        probabilities = dict.fromkeys(self.probabilities, REAL)
-        size = {"n_words": WHOLE, "n_sentences": WHOLE}
-        voice = {
-            "character_id": WHOLE,
-            "character": TEXT,
-            "n_sentences": WHOLE,
-            "n_words": WHOLE,
-        } | probabilities
-        types = column_types(columns)
+    def __init__(self, model: Path, stories: Iterable[Story]) -> None:
+        """`stories` give the carried columns."""
+        self.labels = labels = Manifest.load(model).architecture.labels
+        probabilities = {f"p_{column_name(label)}": REAL for label in qualified(labels)}
+        size, who = _columns(WHOLE, "n_words n_sentences"), {"character_id": WHOLE, "character": TEXT}
+        voice = who | _columns(WHOLE, "n_sentences n_words") | probabilities
+        types = column_types(column for story in stories for column in story.columns)
         self._in_stories = Carried(dict.fromkeys(types, TEXT), size)
         self._in_narrators = Carried(types, voice)
-        fields = {
-            "stories": size | self._in_stories.fields,
-            "sentences": {
-                "sentence_number": WHOLE,
-                "chapter": WHOLE,
-                "start": WHOLE,
-                "end": WHOLE,
-                "sentence": TEXT,
-            },
-            "characters": {"character_id": WHOLE, "character": TEXT, "aliases": TEXT, "is_narrator": FLAG}
-            | {"pronouns": TEXT, "mentions": WHOLE, "n_sentences": WHOLE, "n_desires": WHOLE}
+        self._own = {
+            "stories": size,
+            "sentences": _columns(WHOLE, "sentence_number chapter start end") | {"sentence": TEXT},
+            "characters": who
+            | {"aliases": TEXT, "is_narrator": FLAG, "pronouns": TEXT}
+            | _columns(WHOLE, "mentions n_sentences n_desires")
             | probabilities,
-            "mentions": dict.fromkeys(("character_id", "sentence_number", "start", "end"), WHOLE),
-            "states": {
-                "sentence_number": WHOLE,
-                "sentence": TEXT,
-                "character_id": WHOLE,
-                "character": TEXT,
-                "appears": FLAG,
-            }
+            "mentions": _columns(WHOLE, "character_id sentence_number start end"),
+            "states": {"sentence_number": WHOLE, "sentence": TEXT, **who, "appears": FLAG}
             | dict.fromkeys(map(column_name, labels), TEXT)
             | probabilities
             | {"changed_by_inference": TEXT},
-            "desires": {
-                "desire_id": WHOLE,
-                "sentence_number": WHOLE,
-                "character_id": WHOLE,
-                "character": TEXT,
-                "desire": TEXT,
-                "pattern": TEXT,
-            }
-            | {
-                "negated": FLAG,
-                "hypothetical": FLAG,
-                "in_dialogue": FLAG,
-                "status": TEXT,
-                "p_fulfilled": REAL,
-            }
-            | {"evidence": TEXT, "evidence_start": WHOLE, "evidence_end": WHOLE, "p_unknown": REAL},
-            "narrators": voice | self._in_narrators.fields,
+            "desires": {"desire_id": WHOLE, "sentence_number": WHOLE, **who, "desire": TEXT, "pattern": TEXT}
+            | _columns(FLAG, "negated hypothetical in_dialogue")
+            | {"status": TEXT, "p_fulfilled": REAL, "evidence": TEXT}
+            | {"evidence_start": WHOLE, "evidence_end": WHOLE, "p_unknown": REAL},
+            "narrators": voice,
             "skipped": {"reason": TEXT},
         }
-        self.schemas = {name: pa.schema({"story_id": TEXT} | own) for name, own in fields.items()}
+        carried = {"stories": self._in_stories.fields, "narrators": self._in_narrators.fields}
+        self.schemas = {
+            name: pa.schema({"story_id": TEXT} | own | carried.get(name, {}))
+            for name, own in self._own.items()
+        }
 
     def rows(self, analysis: Analysis) -> Rows:
-        story, graph = analysis.story, analysis.graph
-        rows: Rows = {"skipped": [{"reason": graph.skipped}]} if graph.skipped else self._analysed(analysis)
-        voices = rows.get("narrators") or [{}] * story.is_row
-        rows["narrators"] = [voice | self._in_narrators.cells(story.columns) for voice in voices]
-        return {
-            name: [{"story_id": story.story_id} | row for row in rows.get(name, [])] for name in self.schemas
-        }
-
-    def _analysed(self, analysis: Analysis) -> Rows:
-        story, graph = analysis.story, analysis.graph
-        probabilities = expit(analysis.scores.logits.astype(float))
-        size = {"n_words": analysis.words, "n_sentences": len(graph.sentences)}
-        return {
-            "stories": [size | self._in_stories.cells(story.columns)],
-            "sentences": [
-                {
-                    "sentence_number": s.number,
-                    "chapter": s.chapter,
-                    "start": s.start,
-                    "end": s.end,
-                    "sentence": s.text,
-                }
-                for s in graph.sentences
-            ],
-            "characters": self._characters(analysis, probabilities),
-            "mentions": [
-                {
-                    "character_id": m.character_id,
-                    "sentence_number": m.sentence_number,
-                    "start": m.start,
-                    "end": m.end,
-                }
-                for m in graph.mentions
-            ],
-            "states": self._states(analysis, probabilities),
-            "desires": self._desires(analysis),
-            "narrators": [
-                self._voice(analysis, one, probabilities) for one in graph.characters if one.is_narrator
-            ],
-        }
-
-    def _voice(self, analysis: Analysis, character: Character, probabilities: np.ndarray) -> dict[str, Any]:
-        nodes = analysis.graph.nodes
-        own = [place for place, node in enumerate(nodes) if node.character_id == character.character_id]
-        return {
-            "character_id": character.character_id,
-            "character": character.name,
-            "n_sentences": len(own),
-            "n_words": sum(analysis.lengths[nodes[place].sentence_number] for place in own),
-        } | self._named(probabilities[own].mean(0))
-
-    def _characters(self, analysis: Analysis, probabilities: np.ndarray) -> list[dict[str, Any]]:
-        graph = analysis.graph
-        mentions = Counter(mention.character_id for mention in graph.mentions)
-        desires = Counter(holder for desire in analysis.desires.found for holder in desire.holders)
-        nodes = defaultdict(list)
-        for place, node in enumerate(graph.nodes):
-            nodes[node.character_id].append(place)
-        return [
-            {
-                "character_id": character.character_id,
-                "character": character.name,
-                "aliases": "|".join(character.aliases),
-                "is_narrator": character.is_narrator,
-                "pronouns": character.pronouns,
-                "mentions": mentions[character.character_id],
-                "n_sentences": len(nodes[character.character_id]),
-                "n_desires": desires[character.character_id],
-            }
-            | self._named(probabilities[nodes[character.character_id]].mean(0))
-            for character in graph.characters
-        ]
-
-    def _states(self, analysis: Analysis, probabilities: np.ndarray) -> list[dict[str, Any]]:
-        graph = analysis.graph
-        texts = {sentence.number: sentence.text for sentence in graph.sentences}
-        rows = []
-        for node, state, values in zip(graph.nodes, analysis.labelling.states, probabilities, strict=True):
-            changes = [f"added {label}" for label in state.after if label not in state.before]
-            changes += [f"removed {label}" for label in state.before if label not in state.after]
-            rows.append(
-                {
-                    "sentence_number": node.sentence_number,
-                    "sentence": texts[node.sentence_number],
-                    "character_id": node.character_id,
-                    "character": graph.characters[node.character_id - 1].name,
-                    "appears": node.appears,
-                    "changed_by_inference": "|".join(changes),
-                }
-                | {column_name(task): "|".join(of_task(state.after, task)) for task in self.labels}
-                | self._named(values)
-            )
+        story, skipped = analysis.story, analysis.graph.skipped
+        rows: Rows = {name: [] for name in self.schemas}
+        for name, *values in [("skipped", skipped)] if skipped else self._values(analysis):
+            rows[name].append({"story_id": story.story_id, **dict(zip(self._own[name], values, strict=True))})
+        rows["narrators"] = rows["narrators"] or [{"story_id": story.story_id}] * story.is_row
+        for name, carried in (("stories", self._in_stories), ("narrators", self._in_narrators)):
+            rows[name] = [row | carried.cells(story.columns) for row in rows[name]]
         return rows
 
-    @staticmethod
-    def _desires(analysis: Analysis) -> list[dict[str, Any]]:
-        graph = analysis.graph
-        sentences = {sentence.number: sentence for sentence in graph.sentences}
-        rows = []
+    def _values(self, analysis: Analysis) -> Iterator[tuple[Any, ...]]:
+        """Each row's table, and its values in the order of the columns."""
+        cast, probabilities = analysis.cast, expit(analysis.scores.logits.astype(float))
+        sentences = {sentence.number: sentence for sentence in cast.sentences}
+        names = {0: ""} | {character.character_id: character.name for character in cast.characters}
+        yield "stories", analysis.words, len(sentences)
+        yield from (("sentences", s.number, s.chapter, s.start, s.end, s.text) for s in cast.sentences)
+        yield from (("mentions", m.character_id, m.sentence_number, m.start, m.end) for m in cast.mentions)
+        yield from _people(analysis, probabilities)
+        for node, state, values in zip(cast.nodes, analysis.labelling.states, probabilities, strict=True):
+            changes = [f"added {label}" for label in state.after if label not in state.before]
+            changes += [f"removed {label}" for label in state.before if label not in state.after]
+            labels = ["|".join(of_task(state.after, task)) for task in self.labels]
+            place = node.sentence_number, sentences[node.sentence_number].text
+            who = node.character_id, names[node.character_id], node.appears
+            yield "states", *place, *who, *labels, *values.round(DIGITS).tolist(), "|".join(changes)
         judged = zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
         held = ((desire, verdict, holder) for desire, verdict in judged for holder in desire.holders)
         for number, (desire, verdict, holder) in enumerate(held, 1):
-            evidence = None if verdict.status == "unknown" else sentences[verdict.evidence]
-            rows.append(
-                {
-                    "desire_id": number,
-                    "sentence_number": desire.sentence_number,
-                    "character_id": holder or None,
-                    "character": graph.characters[holder - 1].name if holder else "",
-                    "desire": desire.wanted,
-                    "pattern": desire.pattern,
-                    "negated": desire.negated,
-                    "hypothetical": desire.hypothetical,
-                    "in_dialogue": desire.in_dialogue,
-                    "status": verdict.status,
-                    # Rounded down, so that it stays on the same side of one half as `status`.
-                    "p_fulfilled": math.floor(verdict.p_fulfilled * 10**DIGITS) / 10**DIGITS,
-                    "evidence": evidence.text if evidence else "",
-                    "evidence_start": evidence and evidence.start,
-                    "evidence_end": evidence and evidence.end,
-                    "p_unknown": round(verdict.p_unknown, DIGITS),
-                }
+            shown = sentences[verdict.evidence]
+            evidence = (
+                ("", None, None) if verdict.status == "unknown" else (shown.text, shown.start, shown.end)
             )
-        return rows
+            wish = (
+                number,
+                desire.sentence_number,
+                holder or None,
+                names[holder],
+                desire.wanted,
+                desire.pattern,
+            )
+            marks = desire.negated, desire.hypothetical, desire.in_dialogue
+            # Rounded down, so that it stays on the same side of one half as `status`.
+            chance = math.floor(verdict.p_fulfilled * 10**DIGITS) / 10**DIGITS
+            yield (
+                "desires",
+                *wish,
+                *marks,
+                verdict.status,
+                chance,
+                *evidence,
+                round(verdict.p_unknown, DIGITS),
+            )
 
-    def _named(self, values: np.ndarray) -> dict[str, float]:
-        return dict(zip(self.probabilities, values.round(DIGITS).tolist(), strict=True))
+
+def _people(analysis: Analysis, probabilities: np.ndarray) -> Iterator[tuple[Any, ...]]:
+    cast, places = analysis.cast, defaultdict(list)
+    mentions = Counter(mention.character_id for mention in cast.mentions)
+    desires = Counter(holder for desire in analysis.desires.found for holder in desire.holders)
+    for place, node in enumerate(cast.nodes):
+        places[node.character_id].append(place)
+    for one in cast.characters:
+        own, who = places[one.character_id], (one.character_id, one.name)
+        means = probabilities[own].mean(0).round(DIGITS).tolist()
+        counts = mentions[one.character_id], len(own), desires[one.character_id]
+        yield "characters", *who, "|".join(one.aliases), one.is_narrator, one.pronouns, *counts, *means
+        if one.is_narrator:
+            words = sum(analysis.lengths[cast.nodes[place].sentence_number] for place in own)
+            yield "narrators", *who, len(own), words, *means
+
+
+def _columns(kind: pa.DataType, names: str) -> dict[str, pa.DataType]:
+    return dict.fromkeys(names.split(), kind)

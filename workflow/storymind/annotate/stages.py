@@ -1,0 +1,14 @@
+from storymind.core.records import Annotation
+from storymind.core.stage import Stage
+
+Stage(
+    "annotate",
+    "annotate.run:annotate",
+    needs=("ingest",),
+    provides=Annotation,
+    settings={"settings": "annotate", "corenlp": "corenlp"},
+    libraries=("lingua-language-detector",),
+    fetch="annotate.install:fetch",
+    check="annotate.java:find_jvm",
+    title="Parsing sentences",
+)

@@ -1,0 +1,136 @@
+"""Names the characters that were found, or ties them to the cast that the input gave."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from storymind.annotate.syntax import Parse
+from storymind.characters.aliases import spelling
+from storymind.characters.memory import Entity
+from storymind.characters.mentions import Phrase
+from storymind.core.labels import NARRATOR
+from storymind.core.records import Character
+
+NARRATOR_WORDS = {"i", "me", "myself", "narrator"}
+FILLER = {"the", "a", "an", "my", "his", "her", "their", "our", "s"}
+MENTIONS_PER_ALIAS = 30
+PRONOUN_SETS = {"he": "he/him", "she": "she/her", "they": "they/them", "it": "it/its", "i": "I/me"}
+
+
+class Member(NamedTuple):
+    character: Character
+    entities: list[Entity]
+    phrases: list[Phrase]
+
+
+def name_words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name.lower())) - FILLER
+
+
+def proper_words(given_names: Iterable[str]) -> set[str]:
+    """The last word of each given name, which the text may use in a way that our lists do not know."""
+    return (
+        {words[-1] for name in given_names if (words := re.findall(r"\w+", name.lower()))}
+        - NARRATOR_WORDS
+        - FILLER
+    )
+
+
+def found_cast(entities: list[Entity], parse: Parse, aliases: Mapping[str, str]) -> list[Member]:
+    uses: Counter[str] = Counter()
+    names = {}
+    # The plain name goes to whoever is mentioned most.
+    for entity in sorted(entities, key=lambda entity: (not entity.name, -len(entity.phrases))):
+        name = _name(entity, parse)
+        uses[name.casefold()] += 1
+        names[entity] = f"{name} ({uses[name.casefold()]})" if uses[name.casefold()] > 1 else name
+    same: dict[str, list[Entity]] = defaultdict(list)
+    for entity in entities:
+        same[entity.name or aliases.get(spelling(names[entity]), names[entity])].append(entity)
+    same.pop("", None)
+    return [
+        _member(number, name, any(part.is_narrator for part in parts), parts, parse)
+        for number, (name, parts) in enumerate(same.items(), 1)
+    ]
+
+
+def given_cast(names: list[str], entities: list[Entity], parse: Parse) -> list[Member]:
+    """Each entity's mentions go to the given character who shares most words with it."""
+    same: dict[str, list[Entity]] = {name: [] for name in names}
+    words = {name: name_words(name) for name in names}
+    narrators = [name for name in names if words[name] and words[name] <= NARRATOR_WORDS]
+    for entity in entities:
+        forms = [name_words(alias) for alias in _aliases(entity.phrases, parse)]
+        overlap = {
+            name: max(
+                (len(form & words[name]) / len(form | words[name]) for form in forms if form), default=0
+            )
+            for name in names
+        }
+        for name in (
+            narrators[:1]
+            if entity.is_narrator
+            else sorted(filter(overlap.__getitem__, names), key=overlap.__getitem__)[-1:]
+        ):
+            same[name].append(entity)
+    return [
+        _member(number, name, name in narrators, same[name], parse) for number, name in enumerate(names, 1)
+    ]
+
+
+def _member(number: int, name: str, is_narrator: bool, parts: list[Entity], parse: Parse) -> Member:
+    by_head = {phrase.head: phrase for part in parts for phrase in part.phrases}
+    phrases = [by_head[head] for head in sorted(by_head)]
+    used = Counter(phrase.key[0] for phrase in phrases if phrase.kind == "pronoun")
+    # "They" and the "I" of dialogue say little about a character who is also "he" or "she".
+    order = ["i"] if is_narrator else [*sorted(("he", "she"), key=used.__getitem__, reverse=True), "it"]
+    if any(phrase.plural for phrase in phrases[:1]):
+        order = ["they"]
+    pronouns = next((PRONOUN_SETS[form] for form in order if used[form] or is_narrator), "")
+    aliases = [alias for alias in _aliases(phrases, parse) if alias.casefold() != name.casefold()]
+    return Member(Character(number, name, aliases, is_narrator, pronouns), parts, phrases)
+
+
+def _aliases(phrases: list[Phrase], parse: Parse) -> list[str]:
+    """Names, and then descriptions that are more than passing; the most used first."""
+    fewest = {"name": 1, "noun": len(phrases) / MENTIONS_PER_ALIAS}
+    aliases: dict[str, str] = {}
+    for kind in ("name", "noun"):
+        counts = Counter(parse.text(phrase.first, phrase.last) for phrase in phrases if phrase.kind == kind)
+        for text, count in counts.most_common(10):
+            if count >= fewest[kind]:
+                aliases.setdefault(text.casefold(), text)
+    return list(aliases.values())
+
+
+def _name(entity: Entity, parse: Parse) -> str:
+    if entity.name or entity.is_narrator:
+        return entity.name or NARRATOR
+    names = Counter(
+        parse.text(phrase.first, phrase.last) for phrase in entity.phrases if phrase.kind == "name"
+    )
+    if names:
+        usual = [name for name, count in names.items() if 5 * count >= max(names.values())]
+        commonest = names.most_common(1)[0][0]
+        usual += [name for name, count in names.items() if count >= 5 and name.startswith(f"{commonest} ")]
+        name = max(usual, key=lambda name: (len(name.split()), names[name]))
+        return name.title() if name.isupper() and len(name) > 3 and name[0].isalpha() else name
+    nouns = [phrase for phrase in entity.phrases if phrase.kind == "noun"]
+    if not nouns:
+        return entity.gender.title()
+    forms = Counter(_noun_name(noun, parse) for noun in nouns)
+    text = forms.most_common(1)[0][0]
+    if entity.owner and (entity.owner.is_narrator or entity.owner.is_named):
+        whose = "My" if entity.owner.is_narrator else f"{_name(entity.owner, parse)}'s"
+        return f"{whose} {text.lower()}"
+    return text[0].upper() + text[1:]
+
+
+def _noun_name(noun: Phrase, parse: Parse) -> str:
+    """The noun, with the word before it in "bus driver" and "the White Rabbit"."""
+    before = parse.tokens[noun.head - 1]
+    joined = noun.head > noun.first and (
+        before.relation == "compound" or (before.word.istitle() and noun.head - 1 > noun.first)
+    )
+    return parse.text(noun.head - joined, noun.last)

@@ -1,0 +1,1 @@
+"""What every stage stands on: records, storage, files, errors, and the `Stage` type."""

@@ -1,0 +1,1 @@
+"""What all networks share: the backbone, the runtime, the training loop, and applying a stored model."""

@@ -1,0 +1,1 @@
+"""All that exists only to rerun the papers. No product stage imports it."""

@@ -1,0 +1,1 @@
+"""Needs, motives and emotions: the model, its training, inference and scores."""

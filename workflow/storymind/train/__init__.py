@@ -1,1 +1,0 @@
-"""Fitting the encoder's adapter, the graph network, thresholds and transitions."""
