@@ -7,10 +7,10 @@ for target in PUBLISHED:
         input:
             unpack(needs(target)),
         output:
-            directory(dag.folder(target) + "/published"),
+            directory(os.path.join(dag.folder(target), "published")),
             map(update, dag.published(target)),
         log:
-            dag.folder(target) + "/publish.log",
+            os.path.join(dag.folder(target), "publish.log"),
         localrule: True
         conda:
             "../../envs/tables.yaml"
