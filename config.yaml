@@ -67,6 +67,10 @@ ingest:
   # Reads `pretrain.input` instead, less the stories of `input`. Pre-training sets it for its own jobs.
   for_pretraining: false
 
+layout:
+  # Makes each chapter a story with a cast of its own, as in a book of tales.
+  collection: false
+
 annotate:
   # CoreNLP's coreference, as a vote on whom a pronoun means: none, fastneural, statistical or neural.
   coreference: none

@@ -24,7 +24,7 @@ import typer
 from storymind.core.files import ROOT
 from storymind.core.parallel import usable_cores
 
-STAGES = ("annotate", "characters", "graph", "embed", "predict", "infer", "find", "judge", "report")
+STAGES = ("layout", "annotate", "characters", "graph", "embed", "predict", "infer", "find", "judge", "report")
 LOGS = "results/*/*/*.log"
 RECIPE_STORIES = 24
 POLL_SECONDS = 0.2

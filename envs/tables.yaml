@@ -11,6 +11,8 @@ dependencies:
       - jinja2>=3.1,<4
       - lxml>=5,<7
       - mammoth>=1.11,<2
+      - markdown-it-py>=3,<5
+      - mdit-py-plugins>=0.4,<1
       - numpy>=2,<3
       - pandas>=2.2,<4
       - platformdirs>=4,<5
@@ -19,9 +21,11 @@ dependencies:
       - psutil>=6,<8
       - pyarrow>=21,<28
       - pydantic>=2.11,<3
+      - pypdfium2>=5,<6
       - python-calamine>=0.12,<1
       - pyyaml>=6,<7
       - safetensors>=0.6,<1
       - scipy>=1.15,<2
       - tqdm>=4.66,<5
       - vadersentiment>=3.3,<4
+      - webvtt-py>=1,<2

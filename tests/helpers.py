@@ -20,6 +20,7 @@ from storymind.core.labels import load_label_sets
 from storymind.core.records import Story
 from storymind.graph.relations import Connectives, Relations
 from storymind.graph.run import build_graphs
+from storymind.ingest.layout.run import lay_out
 from storymind.ingest.sources import find_sources
 from storymind.ingest.stories import Reader
 
@@ -37,14 +38,17 @@ def read(*paths, **ingest):
     return list(Reader(config.ingest, LABELS).read(find_sources(map(str, paths), {})))
 
 
+def laid_out(story):
+    return lay_out(Story("story", story) if isinstance(story, str) else story)
+
+
 def annotated(story, **settings):
-    story = Story("story", story) if isinstance(story, str) else story
+    story = laid_out(story)
     return next(annotate([story], load_config({"annotate": settings}).annotate, StoryCache(), threads=1))
 
 
 def cast_of(story, aliases=None):
-    story = Story("story", story) if isinstance(story, str) else story
-    return find_cast(story, annotated(story), PEOPLE, aliases or {})
+    return find_cast(laid_out(story), annotated(story), PEOPLE, aliases or {})
 
 
 def graph_of(story, relations=RELATIONS):

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import INPUTS, annotated, read
+from helpers import INPUTS, annotated, laid_out, read
 from storymind.annotate.corenlp import load_corenlp
 from storymind.annotate.run import annotate
 from storymind.config import load_config
@@ -53,42 +53,6 @@ def test_chapters_are_numbered_and_prose_is_no_heading():
     text = "Chapter 1\n\nAl read.\n\nCHAPTER II. The End\nAl slept.\n\nChapter two was dull, he thought."
     found = [(sentence.chapter, sentence.text) for sentence in annotated(text).sentences]
     assert found == [(1, "Al read."), (2, "Al slept."), (2, "Chapter two was dull, he thought.")]
-
-
-def test_a_gutenberg_book_loses_its_notices_and_contents_and_keeps_its_offsets():
-    text = (
-        "The Project Gutenberg eBook of Al\n\nThis eBook is for the use of anyone.\n\n"
-        "*** START OF THE PROJECT GUTENBERG EBOOK AL ***\n\nAl\n\nby Bo Lee\n\nContents\n\n"
-        " CHAPTER I. The Mill\n CHAPTER II. The End\n\n\n"
-        "CHAPTER I.\nThe Mill\n\nAl went to the mill with all of the corn that he had.\n\n"
-        "CHAPTER II.\nThe End\n\nAl slept.\n\n"
-        "*** END OF THE PROJECT GUTENBERG EBOOK AL ***\n\nUpdated editions will replace the previous one."
-    )
-    found = [
-        (sentence.chapter, text[sentence.start : sentence.end][:9]) for sentence in annotated(text).sentences
-    ]
-    assert found == [(1, "Al went t"), (2, "Al slept.")]
-
-
-@pytest.mark.parametrize(
-    "opening", ["---\ntitle: Al\n---\n{short}", "Contents\n\nThe Mill\nThe End\n\n{long}"]
-)
-def test_a_story_before_the_first_heading_is_no_front_matter(opening):
-    prose = "Al went to the mill with all of the corn that he had. "
-    text = (
-        opening.format(short="Bo ran.", long=f"{prose * 3}Bo ran.")
-        + f"\n\n# One\n\n{prose}\n\n# Two\n\n{prose}"
-    )
-    assert "Bo ran." in sentences(text)
-
-
-def test_bare_numerals_are_headings_only_if_there_are_several():
-    assert sentences("I.\n\nAl ran.\n\nII.\n\nAl sat.\n\nIII.\n\nAl ate.") == [
-        "Al ran.",
-        "Al sat.",
-        "Al ate.",
-    ]
-    assert "42" in sentences("Al read the answer.\n\n42\n\nHe wept.")
 
 
 def test_a_long_story_is_parsed_in_blocks_as_if_whole():
@@ -163,7 +127,7 @@ PIECES = [
 @given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", " "])), max_size=25))
 def test_sentences_hold_all_the_text_and_tokens_lie_inside_them(pieces):
     text = "She and the boy went with them. " + "".join(piece + gap for piece, gap in pieces)
-    annotation = annotated(text)
+    annotation, text = annotated(text), laid_out(text).text
     assert "".join("".join(s.text for s in annotation.sentences).split()) == "".join(text.split())
     assert all(text[sentence.start : sentence.end] == sentence.text for sentence in annotation.sentences)
     for token in annotation.tokens:

@@ -42,6 +42,11 @@ CONTRACT = {
     "desires": "desire_id sentence_number character_id character desire pattern negated hypothetical "
     "in_dialogue status p_fulfilled evidence evidence_start evidence_end",
     "narrators": "character_id character n_sentences n_words p_maslow_spiritual_growth",
+    "chapters": "chapter title start end",
+    "quotations": "quotation_id sentence_number start end character_id character addressee_id"
+    " addressee confidence "
+    "quotation",
+    "left_out": "start end kind text",
     "skipped": "reason",
 }
 
@@ -152,7 +157,14 @@ def test_a_blind_sheet_once_filled_in_scores_the_model(out, tmp_path):
 
 
 def test_no_text_leaves_no_word_of_the_story_in_the_folder_however_the_run_ends(tmp_path):
-    rows = [["id", "text", "name"], ["1", "Quentina wanted a xylophone. She bought one.", "Quentina"]]
+    rows = [
+        ["id", "text", "name"],
+        [
+            "1",
+            'Quentina wanted a xylophone. "Mine," said Quentina, and bought one. [Footnote: A xylophone.]',
+            "Quentina",
+        ],
+    ]
     out = tmp_path / "out"
     command = [*STORYMIND, "analyze", write_csv(tmp_path / "quentina.csv", rows), "--no-text", "--out", out]
     process = started(command, lambda: list(out.glob("results/graph/*/0000")))

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from helpers import read, write_csv
 from storymind import StorymindError
+from test_layout import paragraphs, titles
 
 PARAGRAPHS = st.lists(
     st.text("aé &<“\u200d.", min_size=1).map(lambda text: " ".join(f"x{text}".split())),
@@ -51,6 +52,28 @@ def epub(path, pages, **more):
     )
 
 
+def pdf(path, pages):
+    """Each page is its lines, as the left edge, the height on the page, the size of type and the text."""
+    objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
+    for lines in pages:
+        drawn = "".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET\n" for x, y, size, text in lines)
+        objects.append(f"<</Length {len(drawn)}>>stream\n{drawn}endstream")
+        objects.append(
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 400 600]/Contents {len(objects)} 0 R"
+            "/Resources<</Font<</F 3 0 R>>>>>>"
+        )
+    kids = " ".join(f"{5 + 2 * page} 0 R" for page in range(len(pages)))
+    objects[1] = f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"
+    body = "".join(f"{number} 0 obj\n{one}\nendobj\n" for number, one in enumerate(objects, 1))
+    path.write_text(f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n")
+    return path
+
+
+def shown(path):
+    [story] = read(path)
+    return titles(story), paragraphs(story)
+
+
 @given(PARAGRAPHS)
 def test_every_format_gives_the_same_text(tmp_path_factory, paragraphs):
     folder, text = tmp_path_factory.mktemp("formats"), "\n\n".join(paragraphs)
@@ -69,7 +92,7 @@ def test_a_document_has_its_headings_tables_and_tracked_changes_as_they_show(tmp
         f"<w:ins>{run_of('ran.')}</w:ins></w:p>"
         f"<w:tbl><w:tr><w:tc><w:p>{run_of('Bo hid.')}</w:p></w:tc></w:tr></w:tbl>"
     )
-    assert read(docx(tmp_path / "a.docx", body))[0].text == "# The Mill\n\nAl ran.\n\nBo hid."
+    assert shown(docx(tmp_path / "a.docx", body)) == (["The Mill"], ["Al ran.", "Bo hid."])
 
 
 def test_a_book_loses_its_contents_and_note_marks(tmp_path):
@@ -77,17 +100,72 @@ def test_a_book_loses_its_contents_and_note_marks(tmp_path):
         "<nav><p>Contents</p></nav>",
         '<h2>I<br/>The Mill</h2><p><b>A</b>l ran.<a epub:type="noteref">1</a></p>',
     ]
-    assert read(epub(tmp_path / "a.epub", pages))[0].text == "# I The Mill\n\nAl ran."
+    assert shown(epub(tmp_path / "a.epub", pages)) == (["I The Mill"], ["Al ran."])
+
+
+def test_a_document_keeps_its_fields_and_parts_words_at_a_page_break(tmp_path):
+    field = f'<w:fldSimple w:instr="AUTHOR">{run_of("Al")}</w:fldSimple>'
+    body = f'<w:p>{field}{run_of(" ran")}<w:r><w:br w:type="page"/></w:r>{run_of("home.")}</w:p>'
+    assert shown(docx(tmp_path / "a.docx", body))[1] == ["Al ran home."]
+
+
+@pytest.mark.parametrize("initial", ['<p><img alt="A" src="a.png"/>', '<div class="dropcap">A</div>\n<p>'])
+def test_a_book_keeps_its_drop_caps_and_parts_its_blocks(tmp_path, initial):
+    page = f"{initial}l ran.</p><article>Bo sat.</article><aside>Cy hid.</aside><!-- Di -->"
+    assert shown(epub(tmp_path / "a.epub", [page]))[1] == ["Al ran.", "Bo sat.", "Cy hid."]
+
+
+def test_a_web_page_loses_the_site_around_it(tmp_path):
+    (tmp_path / "a.html").write_text(
+        "<title>Site</title><script>go()</script><div>Log in</div><main><h1>The Mill</h1><p>Al ran &amp; sat."
+        '<figure><figcaption>A mill.</figcaption></figure><p>Bo <a href="b.html">hid</a>.</main>'
+        "<footer>About us"
+    )
+    assert shown(tmp_path / "a.html") == (["The Mill"], ["Al ran & sat.", "Bo hid."])
+
+
+def test_a_pdf_loses_its_running_heads_and_footnotes_and_joins_its_pages(tmp_path):
+    pages = [
+        [(50, 500, 14, "Chapter 1"), (50, 470, 10, "Al went to the old mill with all of the corn that he")],
+        [
+            (50, 500, 10, "had, and the miller was glad, though he was disap-"),
+            (50, 488, 10, "pointed in it."),
+        ],
+        [(50, 500, 10, "and his sister.")],
+    ]
+    pages[1] += [
+        (62, 476, 10, "Bo stayed at home by the fire all day with his mother"),
+        (50, 60, 7, "1 So Smith says."),
+    ]
+    furnished = [
+        [(150, 560, 9, "THE MILL"), *page, (200, 30, 9, number)] for number, page in enumerate(pages, 1)
+    ]
+    assert shown(pdf(tmp_path / "a.pdf", furnished)) == (
+        ["Chapter 1"],
+        [
+            "Al went to the old mill with all of the corn that he had, and the miller was glad, though he"
+            " was "
+            "disappointed in it.",
+            "Bo stayed at home by the fire all day with his mother and his sister.",
+        ],
+    )
 
 
 def test_unreadable_files_are_named_with_the_cause(tmp_path):
     (tmp_path / "a.docx").write_text("not a zip")
     (tmp_path / "a.jsonl").write_text('{"text": "Al ran."}\n[1]\n')
-    with (tmp_path / "big.txt").open("wb") as file:
-        file.truncate(1_900_000_000)
+    (tmp_path / "a.pdf").write_text("%PDF-1.4 and no more")
+    for name in ("big.txt", "big.html", "big.vtt"):
+        with (tmp_path / name).open("wb") as file:
+            file.truncate(1_900_000_000)
     causes = {
         tmp_path / "a.docx": "not a readable .docx",
         tmp_path / "a.jsonl": "line 2",
+        tmp_path / "a.pdf": "not a readable .pdf",
+        pdf(tmp_path / "scan.pdf", [[], [(50, 30, 9, "2")]]): "a scan with no text",
+        pdf(tmp_path / "long.pdf", [[]] * 20_001): "over the limit of 20,000 pages",
+        tmp_path / "big.html": "over the limit",
+        tmp_path / "big.vtt": "over the limit",
         tmp_path / "big.txt": "over the limit",
         epub(tmp_path / "a.epub", ["x"], **{"META-INF/encryption.xml": "a/page%200.xhtml"}): "copy-protected",
         zipped(tmp_path / "bomb.docx", {"word/document.xml": bytes(200_000_001)}): "unpacks to more",

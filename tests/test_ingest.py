@@ -115,7 +115,7 @@ def test_a_bad_cell_is_named(tmp_path, column, value, message):
         ("a.txt", bytes(range(256)), "is not text"),
         ("a.xlsx", b"not a workbook", "not a readable"),
         ("a.zip", b"not an archive", "not a readable"),
-        ("a.pdf", b"%PDF", "cannot read .pdf"),
+        ("a.rtf", b"{rtf}", "cannot read .rtf"),
     ],
 )
 def test_a_bad_file_is_explained(tmp_path, name, content, message):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from helpers import SAMPLE, read, run, storymind, write_csv
+from helpers import INPUTS, SAMPLE, read, run, storymind, write_csv
 from storymind import analyze
 
 CHAPTERS = [
@@ -94,3 +94,10 @@ def test_a_notebook_shows_the_report(page):
     frame = page.frame_locator("iframe")
     frame.get_by_role("button", name="2", exact=True).click()
     expect(frame.locator(".sentence")).to_contain_text("Sue wept.")
+
+
+def test_a_play_shows_its_speakers_and_what_was_left_out(page):
+    page.set_content(analyze(INPUTS / "play.txt").to_html())
+    expect(page.locator(".sentence").first).to_contain_text("Perpetua: I want to win")
+    page.locator("#omitted summary").click()
+    expect(page.locator("#omitted")).to_contain_text("[Exit GIDEON.]")

@@ -17,6 +17,7 @@ from test_ingest import archive
 
 STAGES = [
     "ingest",
+    "layout",
     "annotate",
     "characters",
     "graph",
@@ -30,7 +31,7 @@ STAGES = [
 ]
 
 
-DESIRE_STAGES = ["ingest", "annotate", "characters", "find", "judge", "evaluate_desires", "report"]
+DESIRE_STAGES = ["ingest", "layout", "annotate", "characters", "find", "judge", "evaluate_desires", "report"]
 ALL_STAGES = {*STAGES, *DESIRE_STAGES}
 
 
@@ -130,6 +131,7 @@ def test_an_inference_setting_reruns_what_follows_and_going_back_recomputes_noth
     ("module", "stage"),
     [
         ("ingest/states.py", "ingest"),
+        ("ingest/layout/pages.py", "layout"),
         ("annotate/sentences.py", "annotate"),
         ("characters/pronouns.py", "characters"),
         ("graph/discourse.py", "graph"),

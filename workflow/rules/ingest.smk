@@ -14,3 +14,20 @@ rule ingest:
         job=dag.job("ingest"),
     script:
         "../scripts/ingest.py"
+
+
+rule layout:
+    input:
+        unpack(needs("layout")),
+    output:
+        directory(part("layout")),
+    log:
+        part("layout") + ".log",
+    conda:
+        "../../envs/tables.yaml"
+    resources:
+        **dag.resources(3000, 20),
+    params:
+        job=dag.job("layout"),
+    script:
+        "../scripts/layout.py"

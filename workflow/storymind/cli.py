@@ -49,7 +49,7 @@ def analyze(
     inputs: Annotated[
         list[str],
         typer.Argument(
-            metavar="INPUT...", help="Stories (.txt, .md, .docx, .epub), folders of them, or tables."
+            metavar="INPUT...", help="Texts, documents, books or subtitles; folders of them; or tables."
         ),
     ],
     out: Out,
@@ -69,6 +69,9 @@ def analyze(
     limit: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Read only the first N stories, as a trial.")
     ] = None,
+    collection: Annotated[
+        bool, typer.Option("--collection", help="Make each chapter a story with its own cast, as for tales.")
+    ] = False,
     no_text: Annotated[
         bool, typer.Option("--no-text", help="Leave no text and no names in the output folder.")
     ] = False,
@@ -81,6 +84,7 @@ def analyze(
     options["ingest"] = _given(
         text_column=text_column, id_column=id_column, sheet=sheet, metadata=metadata, limit=limit
     )
+    options["layout"] = {"collection": True} if collection else {}
     _run(options | {"report": {"text": False} if no_text else {}}, out, cores, config, profile)
 
 

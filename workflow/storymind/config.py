@@ -89,6 +89,10 @@ class Ingest(Section):
     for_pretraining: bool
 
 
+class Layout(Section):
+    collection: bool
+
+
 class Annotate(Section):
     coreference: Literal["none", "fastneural", "statistical", "neural"]
     window_tokens: Size
@@ -233,6 +237,7 @@ class Config(Section):
     precision: Literal["auto", "float32", "bfloat16", "int8"]
     corpora: dict[str, Corpus]
     ingest: Ingest
+    layout: Layout
     annotate: Annotate
     graph: GraphSettings
     encoder: EncoderSettings

@@ -79,6 +79,7 @@ def analyze(
     text_column: str | list[str] | None = None,
     id_column: str | None = None,
     sheet: str | None = None,
+    collection: bool = False,
     model: str | Path | None = None,
     config: Mapping[str, Any] | None = None,
 ) -> "Result":
@@ -92,6 +93,7 @@ def analyze(
 
     given = {"text_column": text_column, "id_column": id_column, "sheet": sheet}
     own = {"mode": "analyze", "ingest": {name: value for name, value in given.items() if value is not None}}
+    own |= {"layout": {"collection": True}} if collection else {}
     own |= {"model": str(model)} if model else {}
     pipeline = Pipeline(config or {}, own, threads=min(usable_cores(), MAX_THREADS))
     resolved = pipeline.resolved

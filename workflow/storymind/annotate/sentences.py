@@ -1,4 +1,4 @@
-"""Cuts free text into chapters, paragraphs and sentences."""
+"""Cuts free text into paragraphs and sentences."""
 
 import itertools
 import math
@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from storymind.core.records import Chapter, Sentence
-from storymind.ingest.layout import Span, chapters
+
+Span = tuple[int, int]
 
 PARAGRAPH = re.compile(r"\S(?:[^\n]|\n(?![^\S\n]*\n))*+")
 CLAUSE_MARKS = {";", ":", "--", "—"}
@@ -24,7 +25,7 @@ def split_sentences(
     sentences: list[Sentence] = []
     paragraphs = itertools.count(1)
     parts = [(part.number, (part.start, part.end)) for part in given]
-    for chapter, (start, end) in parts or enumerate([(0, len(text))] if whole else chapters(text), 1):
+    for chapter, (start, end) in parts or [(1, (0, len(text)))]:
         for match in PARAGRAPH.finditer(text, start, end):
             paragraph = next(paragraphs)
             spans = (

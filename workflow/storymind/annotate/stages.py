@@ -4,7 +4,7 @@ from storymind.core.stage import Stage
 Stage(
     "annotate",
     "annotate.run:annotate",
-    needs=("ingest",),
+    needs=("layout",),
     provides=Annotation,
     settings={"settings": "annotate", "corenlp": "corenlp"},
     libraries=("lingua-language-detector",),

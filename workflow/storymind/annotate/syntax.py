@@ -1,18 +1,20 @@
 """Questions about a story's dependency parse. A token is known by its index in the story."""
 
+import bisect
 import functools
+import itertools
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from storymind.core.records import Annotation
+from storymind.annotate.quotations import dash_spans, opens_with_dash, quoted_spans
+from storymind.core.records import Annotation, Turn
 
 SUBJECT = ("nsubj", "nsubj:pass")
 ENDEARMENTS = {"my", "dear", "dearest", "little", "young", "old", "poor", "good", "oh", "o"}
-OPENING_QUOTES, CLOSING_QUOTES = {"“", "‘", "«", "``", "`"}, {"”", "’", "»", "''"}
 
 
 class Parse:
-    def __init__(self, annotation: Annotation) -> None:
+    def __init__(self, annotation: Annotation, turns: Sequence[Turn] = ()) -> None:
         self.tokens = annotation.tokens
         self.sentences = {sentence.number: sentence for sentence in annotation.sentences}
         self.words = [token.word.lower().replace("’", "'") for token in self.tokens]
@@ -21,7 +23,12 @@ class Parse:
         for index, token in enumerate(self.tokens):
             self.in_sentence[token.sentence_number].append(index)
             self._children[token.head].append(index)
-        self.quotation = self._number_quotations()
+        # By sentence, the labelled turn or the letter that holds it.
+        self.turns: dict[int, Turn] = {}
+        for sentence in annotation.sentences if turns else ():
+            turn = turns[bisect.bisect_right(turns, sentence.start, key=lambda turn: turn.start) - 1]
+            if turn.start <= sentence.start < turn.end:
+                self.turns[sentence.number] = turn
 
     @functools.cached_property
     def index_at(self) -> dict[int, int]:
@@ -68,9 +75,12 @@ class Parse:
 
     def is_vocative(self, first: int, last: int) -> bool:
         """As in `"Come here, my dear Tom!"`."""
+        return bool(self.quotation[last]) and self.is_set_off(first, last)
+
+    def is_set_off(self, first: int, last: int) -> bool:
         while self.word_at(first, -1) in ENDEARMENTS:
             first -= 1
-        return bool(self.quotation[last]) and not (
+        return not (
             self.word_at(first, -1).isalpha()
             or self.word_at(last, 1).isalpha()
             or self.word_at(last, 1) == "'s"
@@ -88,24 +98,23 @@ class Parse:
             ].split()
         )
 
-    def _number_quotations(self) -> list[int]:
+    @functools.cached_property
+    def quotation(self) -> list[int]:
         """For each token, the number of the quotation that holds it, or 0 in narration."""
-        numbers: list[int] = []
-        count, opened_with, paragraph = 0, "", 0
-        for index, token in enumerate(self.tokens):
-            if self.paragraph(index) != paragraph:
-                opened_with, paragraph = "", self.paragraph(index)
-            is_double = token.word in {'"', "“", "”", "«", "»", "``", "''"}
-            is_single = token.word in {"'", "‘", "’", "`"} and token.pos != "POS"
-            kind = "double" if is_double else "single" if is_single else ""
-            after_space = (
-                index == 0
-                or self.tokens[index - 1].end < token.start
-                or self.words[index - 1] in {"--", "—", "("}
-            )
-            if kind and not opened_with and token.word not in CLOSING_QUOTES and (after_space or is_double):
-                opened_with, count = kind, count + 1
-            elif kind and kind == opened_with and token.word not in OPENING_QUOTES:
-                opened_with = ""
-            numbers.append(count if opened_with else 0)
+        paragraphs = []
+        for _, run in itertools.groupby(self.sentences.values(), lambda sentence: sentence.paragraph):
+            text, start = "", (sentences := list(run))[0].start
+            for sentence in sentences:
+                text = text.ljust(sentence.start - start) + sentence.text
+            paragraphs.append((start, text))
+        has_dashes = sum(opens_with_dash(text) for _, text in paragraphs) > max(1, len(paragraphs) / 20)
+        spans = [
+            (start + first, start + last)
+            for start, text in paragraphs
+            for first, last in (dash_spans if has_dashes and opens_with_dash(text) else quoted_spans)(text)
+        ]
+        starts, numbers = [token.start for token in self.tokens], [0] * len(self.tokens)
+        places = ([bisect.bisect_left(starts, at) for at in span] for span in spans)
+        for number, (first, last) in enumerate((place for place in places if place[0] < place[1]), 1):
+            numbers[first:last] = [number] * (last - first)
         return numbers

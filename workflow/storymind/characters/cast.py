@@ -50,7 +50,7 @@ def found_cast(entities: list[Entity], parse: Parse, aliases: Mapping[str, str])
         same[entity.name or aliases.get(spelling(names[entity]), names[entity])].append(entity)
     same.pop("", None)
     return [
-        _member(number, name, any(part.is_narrator for part in parts), parts, parse)
+        _member(number, name, any(part.is_narrator or part.label for part in parts), parts, parse)
         for number, (name, parts) in enumerate(same.items(), 1)
     ]
 
@@ -84,10 +84,11 @@ def _member(number: int, name: str, is_narrator: bool, parts: list[Entity], pars
     phrases = [by_head[head] for head in sorted(by_head)]
     used = Counter(phrase.key[0] for phrase in phrases if phrase.kind == "pronoun")
     # "They" and the "I" of dialogue say little about a character who is also "he" or "she".
-    order = ["i"] if is_narrator else [*sorted(("he", "she"), key=used.__getitem__, reverse=True), "it"]
+    is_unnamed_voice = is_narrator and not any(part.label for part in parts)
+    order = ["i"] if is_unnamed_voice else [*sorted(("he", "she"), key=used.__getitem__, reverse=True), "it"]
     if any(phrase.plural for phrase in phrases[:1]):
         order = ["they"]
-    pronouns = next((PRONOUN_SETS[form] for form in order if used[form] or is_narrator), "")
+    pronouns = next((PRONOUN_SETS[form] for form in order if used[form] or is_unnamed_voice), "")
     aliases = [alias for alias in _aliases(phrases, parse) if alias.casefold() != name.casefold()]
     return Member(Character(number, name, aliases, is_narrator, pronouns), parts, phrases)
 
@@ -110,6 +111,8 @@ def _name(entity: Entity, parse: Parse) -> str:
     names = Counter(
         parse.text(phrase.first, phrase.last) for phrase in entity.phrases if phrase.kind == "name"
     )
+    if entity.label and all(len(name.split()) <= len(entity.label.split()) for name in names):
+        return entity.label
     if names:
         usual = [name for name, count in names.items() if 5 * count >= max(names.values())]
         commonest = names.most_common(1)[0][0]

@@ -4,15 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from storymind.annotate.syntax import SUBJECT, Parse
-from storymind.characters.memory import Entity, Voices
+from storymind.characters.memory import Entity, Speech
 from storymind.characters.mentions import Phrase
 from storymind.characters.people import People
 
+DASHES = ("—", "―", "–", "--")
 ENDS_QUOTATION = {'"', "”", "’", "'", ","}
+# How often each sign in `find_voices` gave the right speaker, in the validation novels of PDNC.
+CONFIDENCE = (0.87, 0.52, 0.62, 0.61, 0.62, 0.46)
 NEIGHBOURS = (-1, 1, -2, 2, -3, 3)
 
 
-def find_voices(parse: Parse, people: People, mentions: Iterable[tuple[Phrase, Entity]]) -> dict[int, Voices]:
+def find_voices(parse: Parse, people: People, mentions: Iterable[tuple[Phrase, Entity]]) -> dict[int, Speech]:
     """The speaker is who "said" it, or who acts in the paragraph, or who spoke before the last one.
 
     The listener is who is called by name, or else who speaks next to it.
@@ -40,39 +43,37 @@ def find_voices(parse: Parse, people: People, mentions: Iterable[tuple[Phrase, E
         else:
             present[paragraph].append(who)
     speakers: dict[int, Entity | None] = {}
+    confidences: dict[int, float] = {}
     by_paragraph: dict[int, Entity | None] = {}
     for quotation, (first, last) in spans.items():
         paragraph = parse.paragraph(first)
         near = sorted(tags[paragraph], key=lambda tag: min(abs(tag[0] - first), abs(tag[0] - last)))
         before = [who for index, who in reversed(acting[paragraph]) if index < first]
         # A speech that runs over paragraphs closes only the last of them.
-        runs_on = spans.get(quotation - 1, [0, -2])[1] == first - 1
-        candidates = [
-            *(who for _, who in near[:1]),
-            speakers[quotation - 1] if runs_on else by_paragraph.get(paragraph),
-            *before[:1],
-            *(who for _, who in acting[paragraph][:1]),
-            called.get(paragraph - 1),
-            by_paragraph.get(paragraph - 2) if paragraph - 1 in by_paragraph else None,
-            *(
-                who
-                for _, who in (tags[paragraph - 1] + acting[paragraph - 1])[-1:]
-                if paragraph - 1 not in by_paragraph
-            ),
-            *(
-                earlier
-                for step in (3, 4, 2)
-                if (earlier := by_paragraph.get(paragraph - step)) is not by_paragraph.get(paragraph - 1)
-            ),
+        runs_on = spans.get(quotation - 1, [0, -2])[1] == first - 1 and parse.words[first] not in DASHES
+        lately = [who for _, who in (tags[paragraph - 1] + acting[paragraph - 1])[-1:]]
+        earlier = [by_paragraph.get(paragraph - step) for step in (3, 4, 2)]
+        earlier += [
+            who
+            for step in (1, 2)
+            for who in (*(one for _, one in acting[paragraph - step]), *present[paragraph - step])
         ]
-        speakers[quotation] = by_paragraph[paragraph] = next(
-            (
-                who
-                for who in candidates
-                if who and who is not called.get(paragraph) and (near or not who.plural)
-            ),
-            None,
+        signs: list[list[Entity | None]] = [
+            [who for _, who in near[:1]],
+            [speakers[quotation - 1] if runs_on else by_paragraph.get(paragraph)],
+            [*before[:1], *(who for _, who in acting[paragraph][:1])],
+            [called.get(paragraph - 1)],
+            [by_paragraph.get(paragraph - 2)] if paragraph - 1 in by_paragraph else [*lately],
+            [who for who in earlier if who is not by_paragraph.get(paragraph - 1)],
+        ]
+        fitting = (
+            (who, confidence)
+            for candidates, confidence in zip(signs, CONFIDENCE, strict=True)
+            for who in candidates
+            if who and who is not called.get(paragraph) and (near or not who.plural)
         )
+        speakers[quotation], confidences[quotation] = next(fitting, (None, 0))
+        by_paragraph[paragraph] = speakers[quotation]
     voices = {}
     for quotation, speaker in speakers.items():
         paragraph = parse.paragraph(spans[quotation][0])
@@ -80,7 +81,8 @@ def find_voices(parse: Parse, people: People, mentions: Iterable[tuple[Phrase, E
         others += [who for step in (0, -1) for _, who in acting[paragraph + step]]
         others += [by_paragraph.get(paragraph + step) for step in NEIGHBOURS[2:]]
         others += [who for step in (0, -1, -2) for who in present[paragraph + step]]
-        voices[quotation] = speaker, next((who for who in others if who and who is not speaker), None)
+        listener = next((who for who in others if who and who is not speaker), None)
+        voices[quotation] = Speech((speaker, listener), confidences[quotation])
     return voices
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from storymind.annotate.syntax import SUBJECT, Parse
 from storymind.characters.mentions import Phrase
@@ -14,7 +15,7 @@ WELL_KNOWN = 6
 
 @dataclass(eq=False)
 class Entity:
-    """`name` is one that the user gave it. A `creature` may be called "it"."""
+    """`name` is one that the user gave it, and `label` a script or a letter. A `creature` may be "it"."""
 
     gender: str = ""
     plural: bool = False
@@ -23,12 +24,18 @@ class Entity:
     is_narrator: bool = False
     is_named: bool = False
     name: str = ""
+    label: str = ""
     owner: "Entity | None" = None
     phrases: list[Phrase] = field(default_factory=list)
 
 
 # The speaker and the listener of a quotation.
 Voices = tuple[Entity | None, Entity | None]
+
+
+class Speech(NamedTuple):
+    voices: Voices
+    confidence: float
 
 
 def differ(gender: str, other: str) -> bool:
@@ -62,8 +69,18 @@ class Memory:
         self.established: dict[tuple[Entity | None, tuple[str, ...]], Entity] = {}
         # The heads of nouns that somebody is only addressed by.
         self.passing: set[int] = set()
-        self.speech: dict[int, Voices] = {}
+        self.speech: dict[int, Speech] = {}
+        # By sentence, for those of a labelled turn or a letter. Its voice is the narrator meanwhile.
+        self.turns: dict[int, Voices] = {}
+        self.own_narrator, self.has_two_voices = self.narrator, True
         self.voices: Voices = None, None  # of the quotation in hand
+
+    def attend(self, phrase: Phrase) -> None:
+        """Takes the voices of the place where it stands."""
+        turn = self.turns.get(self.parse.tokens[phrase.head].sentence_number, (None, None))
+        quotation = self.parse.quotation[phrase.head]
+        self.narrator = turn[0] or self.own_narrator
+        self.voices = self.speech[quotation].voices if quotation in self.speech else turn
 
     def link(self, phrase: Phrase, entities: list[Entity]) -> None:
         if entities:

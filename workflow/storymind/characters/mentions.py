@@ -25,7 +25,7 @@ PRONOUNS = {
 PLACE_WORDS = {"in", "at", "near", "into", "towards", "toward", "through"}
 PROPER_SHARE = 0.25
 NEVER_NAMES = {"the", "a", "no", "to", "in", "and", "but", "of", "yes", "oh"}
-NEVER_NAMES |= {"little", "dear", "poor", "old", "young"}
+NEVER_NAMES |= {"little", "dear", "poor", "old", "young", "tis", "twas"}
 NOUN_MODIFIERS = ("det", "amod", "compound", "nmod:poss", "nummod")
 
 

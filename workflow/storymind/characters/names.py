@@ -30,7 +30,11 @@ CLOSE_TOKENS, APART_SHARE = 15, 0.03
 
 
 def form_of(phrase: Phrase) -> Form:
-    return SAME_TITLE.get(phrase.title, phrase.title), phrase.key
+    return standard_title(phrase.title), phrase.key
+
+
+def standard_title(title: str) -> str:
+    return SAME_TITLE.get(title, title)
 
 
 def name_entities(

@@ -36,7 +36,7 @@ def resolve_pronoun(memory: Memory, phrase: Phrase) -> list[Entity]:
 
 def _singular(memory: Memory, phrase: Phrase) -> list[Entity]:
     parse, gender = memory.parse, phrase.key[0]
-    excluded = {*_clause_mates(memory, phrase), *memory.voices}
+    excluded = {*_clause_mates(memory, phrase), *memory.voices[: 1 + memory.has_two_voices]}
 
     def fits(entity: Entity) -> bool:
         return entity.gender in ("", gender) and not (

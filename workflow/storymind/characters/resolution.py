@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from storymind.annotate.syntax import Parse
 from storymind.characters.aliases import spelling
 from storymind.characters.dialogue import find_voices
-from storymind.characters.memory import Entity, Memory, Voices
+from storymind.characters.memory import Entity, Memory
 from storymind.characters.mentions import Phrase, find_phrases
 from storymind.characters.names import name_entities
 from storymind.characters.nouns import resolve_noun
 from storymind.characters.people import People
 from storymind.characters.pronouns import resolve_pronoun
+from storymind.characters.voices import label_words, turn_voices
 from storymind.core.labels import NARRATOR
 from storymind.core.records import Annotation
 
@@ -23,8 +24,8 @@ LONG_STORY = 200  # sentences
 
 def find_entities(
     annotation: Annotation, parse: Parse, people: People, known_names: set[str], aliases: Mapping[str, str]
-) -> tuple[list[Entity], dict[int, Voices]]:
-    """The story's characters, in order of their first mention, and the voices of each quotation."""
+) -> tuple[list[Entity], Memory]:
+    """The story's characters, in order of their first mention, and what was learnt of who speaks."""
     chains: dict[int, list[int]] = defaultdict(list)
     for link in annotation.coreferences:
         chains[link.chain].append(link.head)
@@ -33,23 +34,28 @@ def find_entities(
     listed = {alias.split()[-1] for alias, meant in aliases.items() if meant and alias != spelling(NARRATOR)}
     phrases = [
         phrase
-        for phrase in find_phrases(parse, people, known_names, listed)
+        for phrase in find_phrases(parse, people, known_names, listed | label_words(parse))
         if phrase.kind == "pronoun" or aliases.get(_spelt(parse, phrase)) != ""
     ]
 
     def read(meanings: Mapping[str, str]) -> tuple[Memory, dict[str, str]]:
-        memory = Memory(
-            parse, people, phrases, chained, name_entities(phrases, chained, parse, people, meanings)
-        )
+        named = name_entities(phrases, chained, parse, people, meanings)
+        turns = turn_voices(parse, people, phrases, named) if parse.turns else {}
+        memory = Memory(parse, people, phrases, chained, named)
+        speakers = {speaker for speaker, _ in turns.values() if speaker}
+        # Among more, whom a turn is spoken to is only a guess.
+        memory.turns, memory.has_two_voices = turns, len(speakers) <= 2
+        memory.established |= {(None, (one.label.casefold(),)): one for one in speakers}  # as "the King"
         return memory, _resolve(memory, phrases)
 
     memory, narrators_names = read(aliases)
     if narrators_names.keys() - aliases.keys():
         memory, _ = read(narrators_names | dict(aliases))
     entities = dict.fromkeys(entity for phrase in phrases for entity in memory.referents.get(phrase.head, []))
+    entities |= dict.fromkeys(speaker for speaker, _ in memory.turns.values() if speaker)
     for entity in entities:
         entity.phrases.sort(key=lambda phrase: phrase.head)
-    return [entity for entity in entities if _is_character(memory, entity)], memory.speech
+    return [entity for entity in entities if _is_character(memory, entity)], memory
 
 
 def _resolve(memory: Memory, phrases: list[Phrase]) -> dict[str, str]:
@@ -57,6 +63,7 @@ def _resolve(memory: Memory, phrases: list[Phrase]) -> dict[str, str]:
     parse = memory.parse
 
     def resolve(phrase: Phrase) -> None:
+        memory.attend(phrase)
         if phrase.kind == "name":
             memory.link(phrase, [memory.named[phrase.head]])
         else:
@@ -69,18 +76,17 @@ def _resolve(memory: Memory, phrases: list[Phrase]) -> dict[str, str]:
     if not any(parse.quotation):
         return {}
     found = ((phrase, memory.referents.get(phrase.head, [])) for phrase in phrases)
-    voices = memory.speech = find_voices(
+    memory.speech = find_voices(
         parse, memory.people, ((phrase, who[0]) for phrase, who in found if len(who) == 1)
     )
     memory.start_over()
     for phrase in phrases:
-        if phrase.kind != "name" and (quotation := parse.quotation[phrase.head]):
-            memory.voices = voices[quotation]
+        if phrase.kind != "name" and parse.quotation[phrase.head]:
             resolve(phrase)
         memory.remember(phrase)
-    return _narrators_names(
-        memory, phrases, {quotation: speaker for quotation, (speaker, _) in voices.items()}
-    )
+    speakers = {quotation: speech.voices[0] for quotation, speech in memory.speech.items()}
+    memory.narrator = memory.own_narrator
+    return _narrators_names(memory, phrases, speakers)
 
 
 def _narrators_names(
@@ -137,7 +143,7 @@ def _is_character(memory: Memory, entity: Entity) -> bool:
         and entity.phrases[0].kind == "noun"
         and not memory.is_subject(entity.phrases[0])
     )
-    if is_passing and not entity.owner and len(memory.parse.sentences) > LONG_STORY:
+    if is_passing and not (entity.owner or entity.label) and len(memory.parse.sentences) > LONG_STORY:
         return False
     if not entity.animal or entity.is_named or entity.owner:
         return True

@@ -4,7 +4,7 @@ from storymind.core.stage import Stage
 Stage(
     "characters",
     "characters.run:find_casts",
-    needs=("ingest", "annotate"),
+    needs=("layout", "annotate"),
     provides=Cast,
     settings={"people": "graph.people", "aliases": "graph.aliases"},
     libraries=("vadersentiment",),

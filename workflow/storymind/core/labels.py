@@ -9,6 +9,8 @@ LabelSets = dict[str, list[str]]
 ExpectedLabels = Mapping[str, list[str] | None]
 
 NARRATOR = "Narrator"
+# The kinds of what is left out of a story that also tell its structure.
+HEADING, LABEL = "heading", "speaker's label"
 # The sentence number of labels that were given to a story as a whole.
 WHOLE_STORY = 0
 

@@ -2,7 +2,8 @@
 
 Each stage gives one record for each story, in the order of the input. A record's plain fields are a
 row of `stories.parquet`; each of its lists of rows is a table of its own (see `storage`).
-Offsets count characters of `Story.text`, and ends are exclusive.
+Offsets count characters of `Story.text`, and ends are exclusive. `layout` makes that text readable; its
+`shifts` lead back to the text as read, which the output tables and `Omission` count in.
 """
 
 from dataclasses import dataclass, field
@@ -56,6 +57,34 @@ class Chapter:
 
 
 @dataclass(slots=True)
+class Turn:
+    """What a label or a signature gives to one voice. A letter is not spoken."""
+
+    start: int
+    end: int
+    speaker: str
+    addressee: str
+    is_spoken: bool
+
+
+@dataclass(slots=True)
+class Omission:
+    start: int
+    end: int
+    kind: str
+    text: str
+
+
+@dataclass(slots=True)
+class Shift:
+    """The characters from `at` on were read from `start` on, each from `width` of them."""
+
+    at: int
+    start: int
+    width: int
+
+
+@dataclass(slots=True)
 class TableReading:
     """What was taken for what in a table. Rows are numbered as a spreadsheet shows them."""
 
@@ -83,6 +112,11 @@ class Story:
     codes: list[GivenState] = field(default_factory=list)
     chapters: list[Chapter] = field(default_factory=list)
     is_row: bool = False
+    markup: str = ""  # "markdown"; or "document", whose `omissions` its format gave
+    omissions: list[Omission] = field(default_factory=list)
+    shifts: list[Shift] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    seems_collection: bool = False
 
     @property
     def coded(self) -> list[GivenState]:
@@ -160,15 +194,18 @@ class Quotation:
     end: int
     speaker_id: int
     addressee_id: int
+    confidence: float
 
 
 @dataclass(slots=True)
 class Node:
-    """A narrator has a node in their own narration even where they do not appear."""
+    """Whoever speaks a sentence has a node there, as has a narrator, even if they do not appear in it."""
 
     sentence_number: int
     character_id: int
     appears: bool = True
+    speaks: bool = False
+    narrates: bool = False  # they are its "I"
 
 
 @dataclass(slots=True)

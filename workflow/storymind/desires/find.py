@@ -28,7 +28,7 @@ def find_desires(
         if cast.skipped:
             yield Desires(story.story_id)
             continue
-        found = desires_in(Parse(annotation), cast, known, any_holder=bool(story.desires))
+        found = desires_in(Parse(annotation, story.turns), cast, known, any_holder=bool(story.desires))
         if story.desires:
             starts = {sentence.start: sentence for sentence in cast.sentences}
             found = [_given(starts[given.start], found) for given in story.desires]
@@ -40,11 +40,7 @@ def desires_in(parse: Parse, cast: Cast, patterns: Patterns, any_holder: bool = 
     characters: dict[int, list[int]] = {}
     for mention in cast.mentions:
         characters.setdefault(parse.index_at[mention.head], []).append(mention.character_id)
-    narrators = {
-        node.sentence_number: node.character_id
-        for node in cast.nodes
-        if cast.characters[node.character_id - 1].is_narrator
-    }
+    narrators = {node.sentence_number: node.character_id for node in cast.nodes if node.narrates}
     desires = []
     for match in find_matches(parse, patterns):
         holder = find_holder(parse, match, characters)
@@ -88,6 +84,7 @@ def _desire(parse: Parse, match: Match, holder: int | None, holders: list[int]) 
     )
     refusal = bool(re.match(r"(?i)(not|never|no) ", wanted))
     trigger = parse.tokens[match.trigger]
+    turn = parse.turns.get(trigger.sentence_number)
     return Desire(
         sentence_number=trigger.sentence_number,
         character_id=holders[0] if holders else 0,
@@ -98,7 +95,7 @@ def _desire(parse: Parse, match: Match, holder: int | None, holders: list[int]) 
         outcome=outcome,
         negated=negated or refusal,
         hypothetical=is_hypothetical(parse, match),
-        in_dialogue=bool(parse.quotation[match.trigger]),
+        in_dialogue=bool(parse.quotation[match.trigger] or (turn and turn.is_spoken)),
         first_person=is_writers
         if holder is None
         else any(

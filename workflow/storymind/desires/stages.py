@@ -3,12 +3,12 @@ from pyarrow import Table
 from storymind.core.records import Desires, Verdicts
 from storymind.core.stage import ENCODING, MODEL, OUTPUTS, Stage
 
-FOUND = ("ingest", "characters", "find")
+FOUND = ("layout", "characters", "find")
 
 Stage(
     "find",
     "desires.find:find_desires",
-    needs=("ingest", "annotate", "characters"),
+    needs=("layout", "annotate", "characters"),
     provides=Desires,
     settings={"patterns": "desires.patterns"},
     check="desires.patterns:load_patterns",

@@ -1,88 +1,86 @@
-"""Word documents and EPUB books, as text with a blank line after each paragraph and `#` before a heading."""
+"""Word documents, EPUB books and web pages."""
 
+import io
 import posixpath
 import re
-import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote
 from xml.parsers.expat import ExpatError
 
 from storymind.core.errors import StorymindError
-from storymind.ingest.unpacking import check_markup
+from storymind.core.records import Story
+from storymind.core.text import read_text
+from storymind.ingest.composer import Composer
+from storymind.ingest.unpacking import check_markup, check_size
+from storymind.ingest.web import compose, parsed
 
 MAX_MARKUP_BYTES = 200_000_000
-DAMAGED = (zipfile.BadZipFile, zlib.error, ExpatError)
-HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
-BLOCKS = ["p", "div", "section", "blockquote", "li", "td", "th", "dt", "dd", "pre", "hr", "figcaption"]
-NOT_THE_STORY = 'head, script, style, nav, a[id*="note-ref"], a[href*="note-ref"], [role="doc-noteref"]'
-MARKED_NOT_THE_STORY = re.compile(r"\b(noteref|pagebreak|toc)\b")
-# Stand-ins for the breaks that the markup means, while all other white space is collapsed.
-PARAGRAPH_BREAK, LINE_BREAK = "\x01", "\x02"
+DAMAGED = (zipfile.BadZipFile, zlib.error, ExpatError, OSError, KeyError, TypeError, ValueError, RuntimeError)
+WORD_STYLES = """
+p[style-name='Title'] => h1:fresh
+p[style-name^='toc'] => nav > p:fresh
+p[style-name='caption'] => figcaption:fresh
+br[type='page'] => br
+br[type='column'] => br
+"""
+# Mammoth would drop these with the text that they hold.
+WORD_WRAPPERS = re.compile(rb"</?w:(?:fldSimple|customXml|moveTo|bdo|dir)(?=[\s>/])[^>]*>")
+GUIDE = {"toc": "contents", "loi": "contents", "colophon": "back matter"}
+GUIDE |= dict.fromkeys(("cover", "title-page", "copyright-page", "dedication"), "front matter")
+LONGEST_GUIDED_PAGE = 5000  # characters; a guide may point at a page that holds the story too
 
 
-def read_document(path: Path) -> str:
+def read_document(path: Path, story_id: str) -> Story:
+    composer = Composer()
     try:
-        check_markup(path, MAX_MARKUP_BYTES)
-        pages = _word_pages(path) if path.suffix.lower() == ".docx" else _epub_pages(path)
-        return "\n\n".join(filter(None, map(_text, pages)))
-    except (*DAMAGED, OSError, KeyError, TypeError, ValueError, RuntimeError) as error:
+        if path.suffix.lower() in (".docx", ".epub"):
+            check_markup(path, MAX_MARKUP_BYTES)
+            (_read_word if path.suffix.lower() == ".docx" else _read_epub)(path, composer)
+        else:
+            check_size(path, MAX_MARKUP_BYTES)
+            _read_page(path, composer)
+    except DAMAGED as error:
         raise StorymindError(
             f"{path} is not a readable {path.suffix} file, or has a password ({error})"
         ) from error
+    return composer.story(story_id)
 
 
-def _parsed(markup: str | bytes, parser: str) -> Any:
-    import bs4  # most runs have no document
+def _read_page(path: Path, composer: Composer) -> None:
+    page = parsed(read_text(path), "lxml")
+    if len(main := page("main") or page("article")) == 1:  # all around it belongs to the site
+        for outer in (main[0], *main[0].parents):
+            for other in (*outer.find_previous_siblings(), *outer.find_next_siblings()):
+                other["role"] = "toc" if other.name not in ("h1", "head") else ""
+    compose(page, composer)
 
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # that XHTML is read as HTML, which forgives more
-        return bs4.BeautifulSoup(markup, parser)
 
-
-def _word_pages(path: Path) -> Iterator[str]:
+def _read_word(path: Path, composer: Composer) -> None:
     import mammoth
 
-    yield mammoth.convert_to_html(
-        path, style_map="p[style-name='Title'] => h1:fresh", convert_image=lambda _: []
-    ).value
-
-
-def _epub_pages(path: Path) -> Iterator[bytes]:
-    with zipfile.ZipFile(path) as book:
-        package_name = _parsed(book.read("META-INF/container.xml"), "xml").rootfile["full-path"]
-        package = _parsed(book.read(package_name), "xml")
-        locked = (
-            book.read("META-INF/encryption.xml").decode()
-            if "META-INF/encryption.xml" in book.namelist()
-            else ""
-        )
-        links = {item["id"]: item["href"] for item in package("item")}
-        for page in package("itemref"):
-            if links[page["idref"]] in locked:
-                raise StorymindError(f"{path} is copy-protected (DRM), so its text cannot be read")
-            if page.get("linear") != "no":
-                name = posixpath.join(posixpath.dirname(package_name), unquote(links[page["idref"]]))
-                yield book.read(posixpath.normpath(name))
-
-
-def _text(markup: str | bytes) -> str:
-    page = _parsed(markup, "html.parser")
-    for element in [*page.select(NOT_THE_STORY), *page(attrs={"epub:type": MARKED_NOT_THE_STORY})]:
-        element.extract()
-    for heading in page(HEADINGS):
-        title = " ".join(heading.get_text(" ").split())
-        heading.string = title and f"# {title}"
-    for element in page([*BLOCKS, *HEADINGS]):
-        element.insert(0, PARAGRAPH_BREAK)
-        element.append(PARAGRAPH_BREAK)
-    for element in page("br"):
-        element.append(LINE_BREAK)
-    paragraphs = " ".join(page.get_text().split()).split(PARAGRAPH_BREAK)
-    lines = (
-        "\n".join(line.strip() for line in paragraph.split(LINE_BREAK)).strip() for paragraph in paragraphs
+    with zipfile.ZipFile(path) as document, zipfile.ZipFile(plain := io.BytesIO(), "w") as copy:
+        for name in (name for name in document.namelist() if name.endswith((".xml", ".rels"))):
+            copy.writestr(name, WORD_WRAPPERS.sub(b"", document.read(name)))
+    compose(
+        parsed(mammoth.convert_to_html(plain, style_map=WORD_STYLES, convert_image=lambda _: []).value),
+        composer,
     )
-    return "\n\n".join(filter(None, lines))
+
+
+def _read_epub(path: Path, composer: Composer) -> None:
+    with zipfile.ZipFile(path) as book:
+        package_name = parsed(book.read("META-INF/container.xml"), "xml").rootfile["full-path"]
+        package, encryption = parsed(book.read(package_name), "xml"), "META-INF/encryption.xml"
+        locked = book.read(encryption).decode() if encryption in book.namelist() else ""
+        links = {item["id"]: item["href"] for item in package("item")}
+        guide = {one.get("href"): GUIDE.get(one.get("type"), "") for one in package("reference")}
+        for item in package("itemref"):
+            if (link := links[item["idref"]]) in locked:
+                raise StorymindError(f"{path} is copy-protected (DRM), so its text cannot be read")
+            page = parsed(
+                book.read(posixpath.normpath(posixpath.join(posixpath.dirname(package_name), unquote(link))))
+            )
+            kind = guide.get(link, "") if link in guide and len(page.get_text()) < LONGEST_GUIDED_PAGE else ""
+            compose(page, composer, "note" if item.get("linear") == "no" else kind)

@@ -7,10 +7,11 @@ from pathlib import Path, PurePosixPath
 from storymind.core.errors import StorymindError
 from storymind.core.records import Column, Story
 from storymind.ingest.cells import ID_KEYS
+from storymind.ingest.sources import DOCUMENT_SUFFIXES, TEXT_SUFFIXES
 from storymind.ingest.table import Row, read_table
 
 FILE_KEYS = ("file", "filename", "path", *ID_KEYS)
-SUFFIXES = (".txt", ".text", ".md", ".docx", ".epub")
+SUFFIXES = tuple(TEXT_SUFFIXES - {""} | DOCUMENT_SUFFIXES)
 
 
 def with_metadata(stories: Iterable[Story], path: Path, id_column: str | None) -> Iterator[Story]:

@@ -16,8 +16,9 @@ SEPARATED = {".csv", ".tsv"}
 SPREADSHEETS = {".xlsx", ".xlsm", ".xls", ".ods"}
 JSON_LINES = {".jsonl", ".ndjson"}
 TABLE_SUFFIXES = SEPARATED | SPREADSHEETS | JSON_LINES | {".json", ".parquet"}
-TEXT_SUFFIXES = {".txt", ".text", ".md", ""}
-DOCUMENT_SUFFIXES = {".docx", ".epub"}
+TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ""}
+SUBTITLE_SUFFIXES = {".vtt", ".srt"}
+DOCUMENT_SUFFIXES = {".docx", ".epub", ".pdf", ".html", ".htm", ".xhtml"} | SUBTITLE_SUFFIXES
 MAX_FILE_BYTES = 2_000_000_000
 
 
@@ -41,7 +42,7 @@ class Source:
     def refusal(self) -> str:
         """Why a file is never opened, if it is not."""
         if self.in_folder and self.suffix not in TEXT_SUFFIXES | DOCUMENT_SUFFIXES:
-            return "not a text file; a folder's .txt, .md, .docx and .epub files are read"
+            return "not a text file, a document or subtitles; name a table on its own"
         if not self.corpus and self.path.stat().st_size > MAX_FILE_BYTES:
             return f"over the limit of {MAX_FILE_BYTES:,} bytes; split it"
         return ""

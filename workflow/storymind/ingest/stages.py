@@ -14,5 +14,21 @@ Stage(
         "reads_codes": "reads_codes",
         "shards": "shard_names",
     },
-    libraries=("charset-normalizer", "python-calamine", "mammoth", "beautifulsoup4"),
+    libraries=(
+        "charset-normalizer",
+        "python-calamine",
+        "mammoth",
+        "beautifulsoup4",
+        "pypdfium2",
+        "webvtt-py",
+    ),
+)
+Stage(
+    "layout",
+    "ingest.layout.run:lay_out_all",
+    needs=("ingest",),
+    provides=Story,
+    settings={"collection": "layout.collection"},
+    libraries=("markdown-it-py",),
+    title="Finding chapters",
 )

@@ -9,7 +9,7 @@ from storymind.ingest.given import row_labels, story_of_sentences
 from storymind.ingest.table import Row, Table
 
 COLUMNS = ("story_id", "sentence_number", "sentence", "character")
-OWN_COLUMNS = (*COLUMNS, "character_id", "appears", "labelled", "changed_by_inference")
+OWN_COLUMNS = (*COLUMNS, "character_id", "appears", "speaks", "labelled", "changed_by_inference")
 # The column that tells a coding sheet, whose labels can only be a coder's.
 SHEET_MARK = "sampled_from"
 # In place of a sentence's number, for the row whose labels are those of the whole story.
@@ -109,7 +109,7 @@ def _states(rows: list[Row], tasks: ExpectedLabels, is_coded: bool) -> list[Give
 
 
 def _appears(row: Row) -> bool:
-    if row["character"] == NARRATOR and row["character_id"]:
-        return True  # our own tables give the narrator a row wherever they tell
+    if row["character_id"] and (row["character"] == NARRATOR or (row["speaks"] and row.flag("speaks"))):
+        return True  # our own tables give a narrator or a speaker a row, mentioned or not
     may_be_blank = row.table.has(SHEET_MARK) or not row.table.has("appears")
     return (may_be_blank and not row["appears"]) or row.flag("appears")

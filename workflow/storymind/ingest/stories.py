@@ -17,9 +17,17 @@ from storymind.ingest.archive import is_archive, read_archive
 from storymind.ingest.cells import is_no_answer
 from storymind.ingest.documents import read_document
 from storymind.ingest.metadata import with_metadata
+from storymind.ingest.pdf import read_pdf
 from storymind.ingest.rows import read_rocstories, read_texts
-from storymind.ingest.sources import DOCUMENT_SUFFIXES, TABLE_SUFFIXES, TEXT_SUFFIXES, Source
+from storymind.ingest.sources import (
+    DOCUMENT_SUFFIXES,
+    SUBTITLE_SUFFIXES,
+    TABLE_SUFFIXES,
+    TEXT_SUFFIXES,
+    Source,
+)
 from storymind.ingest.table import Table, is_tabbed_table, read_table
+from storymind.ingest.transcripts import read_subtitles, read_turns
 
 MAX_STORY_CHARACTERS = 15_000_000
 OVER_THE_LIMIT = f"over the limit of {MAX_STORY_CHARACTERS:,} characters for a story; split it"
@@ -66,7 +74,8 @@ class Reader:
 
     def of_table(self, table: Table, place: int = 0) -> Iterator[Story]:
         self.tables[place] = table.reading
-        for story in self._by_kind(table):
+        turns = None if self.settings.text_column or self.reads_codes else read_turns(table, str(place + 1))
+        for story in turns or self._by_kind(table):
             story.is_row = True
             yield story
 
@@ -101,10 +110,13 @@ class Reader:
             ):
                 yield from self.of_table(read_table(path, self.given, self.settings.sheet), place)
             elif suffix in TEXT_SUFFIXES | DOCUMENT_SUFFIXES:
-                text = read_text(path) if suffix in TEXT_SUFFIXES else read_document(path)
-                if len(text) > MAX_STORY_CHARACTERS:
+                read = {".pdf": read_pdf} | dict.fromkeys(SUBTITLE_SUFFIXES, read_subtitles)
+                story = read.get(suffix, _read_plain if suffix in TEXT_SUFFIXES else read_document)(
+                    path, name
+                )
+                if len(story.text) > MAX_STORY_CHARACTERS:
                     raise StorymindError(f"{path} is {OVER_THE_LIMIT}")
-                yield Story(name, text)
+                yield story
             else:
                 known = ", ".join(sorted(TEXT_SUFFIXES - {""} | DOCUMENT_SUFFIXES | TABLE_SUFFIXES))
                 raise StorymindError(f"{path}: cannot read {suffix} files; save it as one of {known}")
@@ -116,6 +128,10 @@ class Reader:
                 raise StorymindError(cause) from error
             # One bad file must not cost the user the rest of the folder.
             yield Story(source.name, "", skipped=cause.replace(str(path), "the file"))
+
+
+def _read_plain(path: Path, story_id: str) -> Story:
+    return Story(story_id, read_text(path), markup="markdown" * (path.suffix.lower() in (".md", ".markdown")))
 
 
 def is_desiredb(path: Path, sheet: str | None) -> bool:

@@ -13,6 +13,11 @@ def check_unpacked(path: Path, size: int, limit: int = MAX_UNPACKED_BYTES) -> No
         raise StorymindError(f"{path} unpacks to more than the limit of {limit:,} bytes")
 
 
+def check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise StorymindError(f"{path} is over the limit of {limit:,} bytes for its format; split it")
+
+
 def check_markup(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
     """Pictures and fonts are never unpacked, so they do not count."""
     unread = {".png", ".jpg", ".jpeg", ".gif", ".tif", ".tiff", ".emf", ".ttf", ".otf", ".mp3", ".mp4"}

@@ -10,13 +10,13 @@ replace(
     TUNE,
     name="pretrain",
     run="paper.pretraining.run:pretrain",
-    needs=("ingest", UNLABELLED),
+    needs=("layout", UNLABELLED),
     settings={"start": "recipe", "schedule": "pretrain", "runtime": "runtime"},
 )
 Stage(
     "potentials",
     "paper.train_potentials:train_potentials",
-    needs=("ingest", "graph", "embed", "train"),
+    needs=("layout", "graph", "embed", "train"),
     settings={"settings": "potentials", "inference": "hinge_inference"},
     parts=MODEL,
     libraries=("torch",),
@@ -24,7 +24,7 @@ Stage(
 Stage(
     "baseline",
     "paper.baselines:score_baseline",
-    needs=("ingest", "graph"),
+    needs=("layout", "graph"),
     provides=Table,
     settings={"expected": "expected_labels", "schedule": "train", "threshold": "infer.threshold"},
     parts=("random", "frequent", "tfidf"),
@@ -33,7 +33,7 @@ Stage(
 Stage(
     "embedding_analysis",
     "paper.embeddings:analyse_embeddings",
-    needs=("ingest", "annotate", "characters", "graph"),
+    needs=("layout", "annotate", "characters", "graph"),
     provides=Table,
     settings={"model": "first_graph_model", "runtime": "runtime"},
     parts=OUTPUTS,
@@ -49,7 +49,7 @@ Stage(
 Stage(
     "desire_features",
     "paper.desires.features:describe_desires",
-    needs=("ingest", "annotate", "characters", "find"),
+    needs=("layout", "annotate", "characters", "find"),
     provides=DesireFeatures,
     settings={
         "wordnet": "wordnet",

@@ -1,12 +1,12 @@
 """All that the stages say of one story, with or without its text."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from storymind.core.records import Cast, Desires, Graph, Labelling, Scores, Story, Verdicts
-from storymind.ingest.layout import body, heading_before
 
 
 @dataclass(frozen=True)
@@ -20,21 +20,18 @@ class Analysis:
     verdicts: Verdicts
     words: int
     lengths: dict[int, int]  # in words, by sentence
-    headings: dict[int, str]  # by chapter
+    omitted_words: Counter[str]  # by kind
 
     @classmethod
     def of(cls, *records: Any) -> "Analysis":
         story, cast, graph, scores, labelling, desires, verdicts = records
-        first, last = body(story.text)
-        headings = {
-            later.chapter: heading_before(story.text, earlier.end if earlier else first, later.start)
-            for earlier, later in itertools.pairwise([None, *graph.sentences])
-            if later and (earlier is None or earlier.chapter != later.chapter)
-        }
-        headings |= {chapter.number: chapter.title for chapter in story.chapters}
-        lengths = {sentence.number: len(sentence.text.split()) for sentence in graph.sentences}
-        words = len(story.text[first:last].split())
-        return cls(story, cast, graph, scores, labelling, desires, verdicts, words, lengths, headings)
+        lengths = {sentence.number: len(sentence.text.split()) for sentence in cast.sentences}
+        omitted: Counter[str] = Counter()
+        for one in story.omissions:
+            omitted[one.kind] += len(one.text.split())
+        return cls(
+            story, cast, graph, scores, labelling, desires, verdicts, sum(lengths.values()), lengths, omitted
+        )
 
     def without_text(self) -> "Analysis":
         """Carried columns go too, as any of them may hold a name."""
@@ -48,9 +45,11 @@ class Analysis:
         desires = replace(
             self.desires, found=[replace(desire, wanted="", outcome="") for desire in self.desires.found]
         )
-        story = Story(self.story.story_id, "", is_row=self.story.is_row)
+        story = replace(self.story, text="", columns=[], turns=[])
+        story.chapters = [replace(chapter, title="") for chapter in story.chapters]
+        story.omissions = [replace(omission, text="") for omission in story.omissions]
         cast = replace(self.cast, sentences=graph.sentences, characters=graph.characters)
-        return replace(self, story=story, cast=cast, graph=graph, desires=desires, headings={})
+        return replace(self, story=story, cast=cast, graph=graph, desires=desires)
 
 
 def analyses_of(records: Iterable[Iterable[Any]], with_text: bool) -> Iterator[Analysis]:

@@ -11,7 +11,7 @@ import pyarrow as pa
 from scipy.special import expit
 
 from storymind.core.files import locate, read_yaml
-from storymind.core.labels import qualified
+from storymind.core.labels import LABEL, qualified
 from storymind.nn.stored import SHIPPED
 from storymind.report.analysis import Analysis
 from storymind.report.html import render, write_page
@@ -24,6 +24,7 @@ TASK_TITLES = {"plutchik": "Emotions", "maslow": "Needs", "reiss": "Motives"}
 BOOK_SENTENCES = 500
 # Past these, a page would be slow to open. The totals and the tables still cover every story.
 MAX_SENTENCES, MAX_LISTED = 60_000, 12_000
+MAX_OMITTED = 2000  # characters of each piece that was left out
 CHOSEN = 128
 
 
@@ -128,7 +129,17 @@ class Report:
             "id": analysis.story.story_id,
             "columns": [[column.name, column.value] for column in analysis.story.columns],
             "words": analysis.words,
-            "headings": analysis.headings,
+            "headings": {chapter.number: chapter.title for chapter in analysis.story.chapters},
+            "omitted": [
+                [one.kind, one.text[:MAX_OMITTED]]
+                for one in analysis.story.omissions
+                if one.kind not in (LABEL, "markup")
+            ],
+            "speakers": _flat(
+                (places[one.sentence_number], one.speaker_id - 1)
+                for one in analysis.cast.quotations
+                if one.confidence == 1
+            ),
             "sentences": [[s.number, s.chapter, s.text] for s in graph.sentences],
             "characters": [
                 {

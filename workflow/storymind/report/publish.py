@@ -16,7 +16,17 @@ def _both(*tables: str) -> list[str]:
 
 
 BOOKS = "books"
-TABLES = ("stories", "sentences", "characters", "mentions", "states", "desires", "narrators", "skipped")
+TABLES: tuple[str, ...] = (
+    "stories",
+    "sentences",
+    "characters",
+    "mentions",
+    "states",
+    "desires",
+    "narrators",
+    "skipped",
+)
+TABLES += ("chapters", "quotations", "left_out")
 ALWAYS_PUBLISHED = [*_both(*TABLES), "run.json", "report.html"]
 IF_LABELLED = _both("metrics", "desire_metrics")
 EXPORT = _both("desires_for_labelling")

@@ -19,22 +19,25 @@ from storymind.report.tables import Tables
 def write_outputs(
     *records: Any, model: Path, judge: Path, settings: ReportSettings, run: dict[str, Any], folder: Path
 ) -> None:
-    """`records` are those of an `Analysis`, and the two tables of scores. It holds one story at a time."""
-    stories, metrics = records[0], dict(zip(("metrics", "desire_metrics"), records[-2:], strict=True))
-    for place, table in json.loads(stories.folders[0].with_name("tables.json").read_bytes()).items():
+    """`records` are those of an `Analysis`, the two tables of scores, and the stories as they were read."""
+    *analysed, scores, desire_scores, read = records
+    stories, metrics = analysed[0], {"metrics": scores, "desire_metrics": desire_scores}
+    for place, table in json.loads(read.folders[0].with_name("tables.json").read_bytes()).items():
         run["inputs"][int(place)]["table"] = table if settings.text else table | {"sheet": ""}
     tables = Tables(model, stories if settings.text else ())
     report = Report(model, judge, settings.title, len(stories) > 1, folder)
     counts = Counter(dict.fromkeys(tables.schemas, 0))
+    omitted: Counter[str] = Counter()
+    collections = []
     with ExitStack() as stack:
         writers = {
             name: stack.enter_context(table_writer(folder / name, schema))
             for name, schema in tables.schemas.items()
         }
-        for analysis in by_story(
-            analyses_of(records[:-2], settings.text), "Writing the report", len(stories)
-        ):
+        for analysis in by_story(analyses_of(analysed, settings.text), "Writing the report", len(stories)):
             report.add(analysis)
+            omitted.update(analysis.omitted_words)
+            collections += [analysis.story.story_id] * analysis.story.seems_collection
             for name, rows in tables.rows(analysis).items():
                 writers[name](rows)
                 counts[name] += len(rows)
@@ -48,6 +51,8 @@ def write_outputs(
             for path in sorted(files.glob("[!.]*.*"))
         },
         "rows": dict(counts),
+        "words_left_out": dict(omitted.most_common()),
+        "seem_collections": collections,
         "solver_ran_out_of_time": report.out_of_time,
     }
     write_json(folder / "run.json", run)

@@ -1,12 +1,12 @@
 from storymind.core.stage import OUTPUTS, Stage
 
 # Their records make an `Analysis`.
-ANALYSED = ("ingest", "characters", "graph", "predict", "infer", "find", "judge")
+ANALYSED = ("layout", "characters", "graph", "predict", "infer", "find", "judge")
 
 Stage(
     "report",
     "report.run:write_outputs",
-    needs=(*ANALYSED, "evaluate", "evaluate_desires"),
+    needs=(*ANALYSED, "evaluate", "evaluate_desires", "ingest"),
     settings={"model": "states_model", "judge": "judge_model", "settings": "report", "names": "input_names"},
     parts=OUTPUTS,
     libraries=("plotly",),

@@ -23,6 +23,15 @@ def summary(output: Path) -> str:
         for source in tables[:MAX_LISTED]
     ]
     lines += [f"run.json says the same of {len(tables) - MAX_LISTED:,} more."] * (len(tables) > MAX_LISTED)
+    if omitted := run["words_left_out"]:
+        kinds = ", ".join(f"{kind} {count:,}" for kind, count in omitted.items())
+        lines.append(
+            f"Words left out as no part of a story: {sum(omitted.values()):,} ({kinds}); see left_out.csv."
+        )
+    for name in run["seem_collections"][:MAX_LISTED]:
+        lines.append(
+            f"The chapters of '{name}' share almost no names. If they are separate tales, add --collection."
+        )
     lines += [f"The solver ran out of time on {late:,} of the stories; run.json names them."] if late else []
     lines += [
         f"Sentences: {rows['sentences']:,}; characters: {rows['characters']:,}; desires: {rows['desires']:,}."

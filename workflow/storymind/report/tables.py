@@ -11,7 +11,8 @@ import pyarrow as pa
 from scipy.special import expit
 
 from storymind.core.labels import column_name, of_task, qualified
-from storymind.core.records import Story
+from storymind.core.offsets import Offsets
+from storymind.core.records import Chapter, Story
 from storymind.report.analysis import Analysis
 from storymind.report.carried import Carried, column_types
 from storymind.states.manifest import Manifest
@@ -43,12 +44,17 @@ class Tables:
             "states": {"sentence_number": WHOLE, "sentence": TEXT, **who, "appears": FLAG}
             | dict.fromkeys(map(column_name, labels), TEXT)
             | probabilities
-            | {"changed_by_inference": TEXT},
+            | {"changed_by_inference": TEXT, "speaks": FLAG},
             "desires": {"desire_id": WHOLE, "sentence_number": WHOLE, **who, "desire": TEXT, "pattern": TEXT}
             | _columns(FLAG, "negated hypothetical in_dialogue")
             | {"status": TEXT, "p_fulfilled": REAL, "evidence": TEXT}
             | {"evidence_start": WHOLE, "evidence_end": WHOLE, "p_unknown": REAL},
             "narrators": voice,
+            "chapters": {"chapter": WHOLE, "title": TEXT, "start": WHOLE, "end": WHOLE},
+            "quotations": _columns(WHOLE, "quotation_id sentence_number start end")
+            | who
+            | {"addressee_id": WHOLE, "addressee": TEXT, "confidence": REAL, "quotation": TEXT},
+            "left_out": {"start": WHOLE, "end": WHOLE, "kind": TEXT, "text": TEXT},
             "skipped": {"reason": TEXT},
         }
         carried = {"stories": self._in_stories.fields, "narrators": self._in_narrators.fields}
@@ -60,7 +66,8 @@ class Tables:
     def rows(self, analysis: Analysis) -> Rows:
         story, skipped = analysis.story, analysis.graph.skipped
         rows: Rows = {name: [] for name in self.schemas}
-        for name, *values in [("skipped", skipped)] if skipped else self._values(analysis):
+        omitted = (("left_out", one.start, one.end, one.kind, one.text) for one in story.omissions)
+        for name, *values in (*omitted, *([("skipped", skipped)] if skipped else self._values(analysis))):
             rows[name].append({"story_id": story.story_id, **dict(zip(self._own[name], values, strict=True))})
         rows["narrators"] = rows["narrators"] or [{"story_id": story.story_id}] * story.is_row
         for name, carried in (("stories", self._in_stories), ("narrators", self._in_narrators)):
@@ -72,9 +79,28 @@ class Tables:
         cast, probabilities = analysis.cast, expit(analysis.scores.logits.astype(float))
         sentences = {sentence.number: sentence for sentence in cast.sentences}
         names = {0: ""} | {character.character_id: character.name for character in cast.characters}
+        story, span = analysis.story, Offsets(analysis.story.shifts).span
         yield "stories", analysis.words, len(sentences)
-        yield from (("sentences", s.number, s.chapter, s.start, s.end, s.text) for s in cast.sentences)
-        yield from (("mentions", m.character_id, m.sentence_number, m.start, m.end) for m in cast.mentions)
+        for one in story.chapters or [Chapter(1, "", cast.sentences[0].start, cast.sentences[-1].end)]:
+            yield "chapters", one.number, one.title, *span(one.start, one.end)
+        for number, said in enumerate(cast.quotations, 1):
+            voices = (
+                value for one in (said.speaker_id, said.addressee_id) for value in (one or None, names[one])
+            )
+            words = story.text[said.start : said.end]
+            yield (
+                "quotations",
+                number,
+                said.sentence_number,
+                *span(said.start, said.end),
+                *voices,
+                said.confidence,
+                words,
+            )
+        yield from (("sentences", s.number, s.chapter, *span(s.start, s.end), s.text) for s in cast.sentences)
+        yield from (
+            ("mentions", m.character_id, m.sentence_number, *span(m.start, m.end)) for m in cast.mentions
+        )
         yield from _people(analysis, probabilities)
         for node, state, values in zip(cast.nodes, analysis.labelling.states, probabilities, strict=True):
             changes = [f"added {label}" for label in state.after if label not in state.before]
@@ -82,13 +108,23 @@ class Tables:
             labels = ["|".join(of_task(state.after, task)) for task in self.labels]
             place = node.sentence_number, sentences[node.sentence_number].text
             who = node.character_id, names[node.character_id], node.appears
-            yield "states", *place, *who, *labels, *values.round(DIGITS).tolist(), "|".join(changes)
+            yield (
+                "states",
+                *place,
+                *who,
+                *labels,
+                *values.round(DIGITS).tolist(),
+                "|".join(changes),
+                node.speaks,
+            )
         judged = zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
         held = ((desire, verdict, holder) for desire, verdict in judged for holder in desire.holders)
         for number, (desire, verdict, holder) in enumerate(held, 1):
             shown = sentences[verdict.evidence]
             evidence = (
-                ("", None, None) if verdict.status == "unknown" else (shown.text, shown.start, shown.end)
+                ("", None, None)
+                if verdict.status == "unknown"
+                else (shown.text, *span(shown.start, shown.end))
             )
             wish = (
                 number,

@@ -38,8 +38,9 @@ class Reading:
 def script_of(graph: Graph) -> Script:
     names = defaultdict(list)
     for node in graph.nodes:
-        character = graph.characters[node.character_id - 1]
-        names[node.sentence_number].append("I" if character.is_narrator else character.name)
+        names[node.sentence_number].append(
+            "I" if node.narrates else graph.characters[node.character_id - 1].name
+        )
     script = Script([], [])
     for sentence in graph.sentences:
         place = len(script.pieces)

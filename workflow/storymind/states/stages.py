@@ -8,7 +8,7 @@ from storymind.core.stage import ENCODING, MODEL, OUTPUTS, UNLABELLED, Stage
 TUNE = Stage(
     "tune",
     "states.tune:tune",
-    needs=("ingest", "graph"),
+    needs=("layout", "graph"),
     settings={"start": "tune_start", "schedule": "tune", "runtime": "runtime"},
     parts=MODEL,
     libraries=(*ENCODING, "torch-geometric"),
@@ -32,7 +32,7 @@ replace(
     TUNE,
     name="distil",
     run="states.distil:distil",
-    needs=("ingest", UNLABELLED),
+    needs=("layout", UNLABELLED),
     settings={
         "teachers": "teachers",
         "scores": "taught",
@@ -53,7 +53,7 @@ Stage(
 Stage(
     "train",
     "states.train:train",
-    needs=("ingest", "graph", "embed"),
+    needs=("layout", "graph", "embed"),
     settings={"start": "train_start", "schedule": "train", "runtime": "runtime"},
     parts=MODEL,
     libraries=("torch", "torch-geometric"),
@@ -82,7 +82,7 @@ Stage(
 Stage(
     "evaluate",
     "states.evaluate:evaluate_model",
-    needs=("ingest", "graph", "infer"),
+    needs=("layout", "graph", "infer"),
     provides=Table,
     settings={"model": "states_model", "trains": "trains"},
     parts=OUTPUTS,

@@ -10,7 +10,7 @@ function desireCard(story, desire, open) {
 }
 
 function withMentions(sentence) {
-  const letters = [...sentence.text], parts = [];
+  const letters = [...sentence.text], parts = [sentence.speaker && el("b", { className: "speaker" }, `${sentence.speaker.name}: `)];
   let done = 0;
   // The shortest first, as in "her mother" the pronoun is a mention of its own.
   for (const mention of sentence.mentions) {

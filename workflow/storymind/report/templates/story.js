@@ -15,6 +15,7 @@ function unpack(stored) {
     return node;
   });
   for (const [sentence, start, length, character] of tuples(stored.mentions, 4)) story.text[sentence].mentions.push({ start, end: start + length, who: story.cast[character] });
+  for (const [sentence, character] of tuples(stored.speakers, 2)) story.text[sentence].speaker = story.cast[character];
   story.ranked = [...story.cast].sort((a, b) => b.mentions - a.mentions || b.nodes.length - a.nodes.length);
 
   const runs = (key, name) => {
@@ -75,9 +76,10 @@ function showStory(stored, back) {
     ["Desires", story.desires.length && desires],
     ["Who appears with whom", story.text.some((sentence) => sentence.nodes.length > 1) && [note("Sentences that two characters share. Choose a cell to read the first."), chart("together", (target) => drawTogether(target, story, reader.open))]],
     ["Text", reader.element],
+    ["Left out", story.omitted.length && el("details", { id: "omitted" }, el("summary", {}, `${number(story.omitted.length)} pieces were taken for no part of the story`), table(["Kind", "Text"], story.omitted, 25, (row) => row))],
   ].filter(([, content]) => content).map(([title, content]) => [title, el("section", {}, el("h3", { className: "part" }, title), content)]);
   // A story that fits on a screen is read first.
-  if (story.text.length <= 10) sections.unshift(sections.pop());
+  if (story.text.length <= 10) sections.unshift(...sections.splice(sections.findIndex(([title]) => title === "Text"), 1));
 
   document.getElementById("story").replaceChildren(
     back ? action("← All stories", back) : "",
