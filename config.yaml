@@ -82,6 +82,28 @@ annotate:
   # For one window. A story that takes longer goes to `skipped`.
   time_limit_seconds: 120
 
+# What the target `train_characters` trains; see docs/characters.md.
+characters:
+  # Each has a `path`, and the number of `lessons` (of about 1,000 words) that it gives to an epoch.
+  corpora: []
+  # An encoder of BERT's form. The settings are as in `encoder` below.
+  encoder:
+    name: FacebookAI/roberta-base
+    revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
+    window_tokens: 448
+    adapter_rank: 32
+    adapter_layers: 6
+    adapter_modules: query|key|value|dense
+  # As `tune` below.
+  tune:
+    start: model
+    epochs: 4
+    learning_rate: 3.0e-4
+    batch_size: 2
+    accumulate: 2
+    patience: 4
+    seed: 0
+
 graph:
   # A file of discourse relations and their connectives, like resources/connectives.yaml.
   # `model` takes those that `model` was trained with.

@@ -24,7 +24,19 @@ import typer
 from storymind.core.files import ROOT
 from storymind.core.parallel import usable_cores
 
-STAGES = ("layout", "annotate", "characters", "graph", "embed", "predict", "infer", "find", "judge", "report")
+STAGES = (
+    "layout",
+    "annotate",
+    "read",
+    "characters",
+    "graph",
+    "embed",
+    "predict",
+    "infer",
+    "find",
+    "judge",
+    "report",
+)
 LOGS = "results/*/*/*.log"
 RECIPE_STORIES = 24
 POLL_SECONDS = 0.2

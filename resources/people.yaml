@@ -1,4 +1,5 @@
-# What marks a word as a person, a group or an animal. Nouns are lower case and singular.
+# What the words for people show: a gender, a group, an animal. The model finds mentions without them.
+# Nouns are lower case and singular.
 titles:
   he: [mr, mister, mas'r, sir, lord, master, king, prince, duke, earl, baron, count, uncle, father, brother,
        grandpa, monsieur, herr, senor, admiral, captain, colonel, major, general, squire]
@@ -50,7 +51,6 @@ nouns:
         cyclist, ghost, monster, giant, fairy, elf, dwarf, troll, robot, alien]
   group: [people, everyone, everybody, family, couple, team, crew, crowd, audience, police, staff, band,
           gang, group, jury, committee, folk, choir, army, troop]
-  # Characters only where they do something, or are somebody's.
   animal: [dog, puppy, pup, cat, kitten, kitty, pet, horse, pony, donkey, mule, cow, bull, calf, pig,
            sheep, lamb, goat, hen, rooster, chicken, duck, goose, bird, parrot, crow, raven, owl, eagle,
            hawk, pigeon, seagull, sparrow, swan, fish, goldfish, shark, whale, dolphin, seal, otter,
@@ -69,18 +69,9 @@ synonyms:
   - [cat, kitten, kitty]
   - [officer, cop, policeman]
 
-# "The boy" may be someone who has been named already.
-generic: [man, woman, boy, girl, guy, lady, gentleman, child, fellow]
-
-# The subject of one of these speaks the quotation beside it.
-speech_verbs: [say, ask, reply, answer, cry, exclaim, shout, whisper, add, continue, remark, observe, call,
-               tell, return, repeat, inquire, enquire, mutter, murmur, yell, scream, sigh, think, begin,
-               interrupt, demand, plead, insist, explain, declare, respond, retort, rejoin, pursue, snap,
-               laugh, sob, suggest, agree, admit, announce, beg, growl, roar, urge, resume]
-
-# After one of these, "at" is followed by a person and not by a place.
-aimed_verbs: [look, stare, glance, gaze, glare, smile, grin, laugh, wink, nod, wave, frown, shout, yell,
-              scream, snap, bark, growl, point, throw, angry, mad, furious]
+# "Her mother" is the same person all through a story, where "her friend" need not be.
+one_each: [mother, father, husband, wife, aunt, uncle, grandmother, grandfather, stepmother, stepfather, boyfriend,
+           girlfriend, fiance, fiancee, master, mistress, guardian, boss, landlord, landlady, parent, family, dog, cat]
 
 # A first guess at whom "he" or "she" means. A story's own titles and pronouns overrule it.
 first_names:
@@ -130,9 +121,3 @@ first_names:
         sherry, shirley, sofia, sonia, sophia, sophie, stacy, stella, stephanie, sue, susan, susie, suzy,
         sylvia, tammy, tanya, tara, teresa, tess, theresa, tiffany, tina, tracy, valerie, vanessa, vera,
         veronica, vicky, victoria, violet, virginia, vivian, wanda, wendy, yvonne, zara, zoe, zoë]
-
-# Capitalised words that name nobody.
-not_names: [monday, tuesday, wednesday, thursday, friday, saturday, sunday, january, february, march,
-            july, september, october, november, december, christmas, halloween, easter, thanksgiving,
-            valentine, god, heaven, lord, oh, ah, o, dear, english, french, today, yesterday, tomorrow,
-            tv, facebook, internet, youtube, sir, madam, majesty, esquire, esq, ma'am, mr, mrs, miss]

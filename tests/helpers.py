@@ -11,7 +11,9 @@ import pandas as pd
 import yaml
 
 from storymind.annotate.run import annotate
+from storymind.characters.aliases import Corrections
 from storymind.characters.people import load_people
+from storymind.characters.read import read as read_characters
 from storymind.characters.run import find_cast
 from storymind.config import load_config
 from storymind.core.cache import StoryCache
@@ -23,6 +25,8 @@ from storymind.graph.run import build_graphs
 from storymind.ingest.layout.run import lay_out
 from storymind.ingest.sources import find_sources
 from storymind.ingest.stories import Reader
+from storymind.nn.runtime import Runtime
+from storymind.nn.stored import SHIPPED
 
 INPUTS = Path(__file__).parent / "inputs"
 STORYMIND = [sys.executable, "-c", "from storymind.cli import app; app()"]
@@ -30,6 +34,7 @@ SMALL_ENCODER = {"name": "sentence-transformers/all-MiniLM-L6-v2", "adapter_laye
 SAMPLE = ROOT / "resources" / "sample" / "stories.csv"
 LABELS = load_label_sets("resources/labels.yaml")
 PEOPLE = load_people("resources/people.yaml")
+RUNTIME = Runtime.choose("cpu", "auto")
 RELATIONS = Relations.of(read_yaml(locate("resources/connectives.yaml"), Connectives))
 
 
@@ -48,7 +53,8 @@ def annotated(story, **settings):
 
 
 def cast_of(story, aliases=None):
-    return find_cast(laid_out(story), annotated(story), PEOPLE, aliases or {})
+    [reading] = read_characters([laid_out(story)], SHIPPED / "characters", RUNTIME, StoryCache())
+    return find_cast(laid_out(story), annotated(story), reading, PEOPLE, aliases or Corrections())
 
 
 def graph_of(story, relations=RELATIONS):

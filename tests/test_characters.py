@@ -3,8 +3,6 @@ from collections import defaultdict
 import pytest
 
 from helpers import INPUTS, SAMPLE, cast_of, read
-from storymind import StorymindError
-from storymind.characters.aliases import load_aliases
 
 
 def appearances(story):
@@ -27,7 +25,7 @@ def appearances(story):
         ("My wife and I went out. We ate well.", {"Narrator": [1, 2], "My wife": [1, 2]}),
         ("Sam ate chicken. His dog barked.", {"Sam": [1, 2], "Sam's dog": [2]}),
         ("Admiral Croft came. The Admiral smiled.", {"Admiral Croft": [1, 2]}),
-        ("The White Rabbit ran. The Rabbit lost its fan.", {"White Rabbit": [1, 2]}),
+        ("The White Rabbit ran. The Rabbit lost its watch.", {"White Rabbit": [1, 2]}),
         ("Sue came in. Ann rose and followed her.", {"Sue": [1, 2], "Ann": [2]}),
         ("Tom and Sue married. The couple bought a house.", {"Tom": [1, 2], "Sue": [1, 2]}),
         ('Sue met Tom.\n\n"I love my dog," said Sue.', {"Sue": [1, 2], "Tom": [1], "Sue's dog": [2]}),
@@ -61,25 +59,6 @@ def test_two_names_that_stand_side_by_side_are_two_people():
         "Ham Peggotty was a boy. Mr. Peggotty and Ham Peggotty rowed. Then Mr. Peggotty thanked Ham Peggotty."
     )
     assert appearances(text) == {"Ham Peggotty": [1, 2, 3], "Mr. Peggotty": [2, 3]}
-
-
-def test_aliases_join_part_rename_and_remove(tmp_path):
-    path = tmp_path / "aliases.yaml"
-    path.write_text(
-        "Betsey: my aunt, Miss Trotwood\nNot characters: [Rex]\n007:\n  Charles Musgrove: Charles\n"
-    )
-    text = "My aunt sang. Miss Trotwood met Charles Hayter. Rex left. Charles laughed."
-    names = [
-        [c.name for c in cast_of(text, aliases=load_aliases(str(path)).of(story)).characters]
-        for story in ("007", "7")
-    ]
-    assert names == [
-        ["Narrator", "Betsey", "Charles Hayter", "Charles Musgrove"],
-        ["Narrator", "Betsey", "Charles Hayter"],
-    ]
-    path.write_text("Al: Bo\nCy: bo\n")
-    with pytest.raises(StorymindError, match="'bo' is under both 'Al' and 'Cy'"):
-        load_aliases(str(path))
 
 
 def test_mentions_select_their_own_words():

@@ -154,6 +154,14 @@ def test_subtitles_with_no_speaker_join_their_cues_and_damaged_ones_are_refused(
             read(tmp_path / name)
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.srt"])
+def test_a_space_that_does_not_break_changes_no_speaker(tmp_path, name):
+    lines = ["Ann Lee: Why?", "Bo Diaz: I ran.", "Bo\xa0Diaz:\xa0I sat.", "Ann\xa0Lee: Oh."]
+    cue = "{0}\n00:00:0{0},000 --> 00:00:0{0},900\n" * name.endswith("srt") + "{1}\n\n"
+    (tmp_path / name).write_text("".join(cue.format(*line) for line in enumerate(lines, 1)))
+    assert {turn.speaker for turn in laid_out(read(tmp_path / name)[0]).turns} == {"Ann Lee", "Bo Diaz"}
+
+
 def test_a_table_of_turns_gives_a_story_for_each_interview_and_a_survey_stays_one(tmp_path):
     rows = [[interview, "north", *turn] for interview in "xy" for turn in TALK]
     stories = read(write_csv(tmp_path / "a.csv", [["interview", "site", "speaker", "text"], *rows]))

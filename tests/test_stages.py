@@ -23,6 +23,7 @@ BASE = {
     "ingest": {"metadata": str(SAMPLE)},
     "graph": {"connectives": "resources/connectives.yaml", "aliases": "resources/markers.yaml"},
     "encoder": {"adapter_rank": 4},
+    "characters": {"corpora": [{"path": str(SAMPLE), "lessons": 1}]},
     "pretrain": {"objective": "teacher", "input": [str(SAMPLE)]},
     "potentials": {"training": "hinge"},
     "baselines": {"sentiment": "corenlp"},
@@ -50,6 +51,9 @@ RESOLVED = {
     "judge_start": "model desires.tune.start",
     "judge_model": "model",
     "wordnet": "corpora",
+    "stored_reader": "model",
+    "reader_start": "model characters.tune.start",
+    "reader_corpora": "characters.corpora",
 }
 # These change no result, or only through a name above.
 INCIDENTAL = {"java_heap_mb", "checkpoint_seconds"}
@@ -63,6 +67,7 @@ WIRING = (
     "teacher.others",
     "experiments.",
     "ingest.for_",
+    "characters.encoder.dropout",  # it can only be 0
 )
 OTHER_VALUES = {
     **{"device": "cuda", "precision": "bfloat16", "shards": 2, "optimizer": "sgd", "start": "scratch"},
@@ -88,6 +93,8 @@ def leaves(section, prefix=""):
 
 
 def other_value(name, value, folder):
+    if name == "characters.corpora":
+        return [{"path": str(SAMPLE), "lessons": 2}]
     if (last := name.split(".")[-1]) in OTHER_VALUES:
         return OTHER_VALUES[last]
     if isinstance(value, bool | int | float):

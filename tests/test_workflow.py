@@ -32,7 +32,7 @@ STAGES = [
 
 
 DESIRE_STAGES = ["ingest", "layout", "annotate", "characters", "find", "judge", "evaluate_desires", "report"]
-ALL_STAGES = {*STAGES, *DESIRE_STAGES}
+ALL_STAGES = {*STAGES, *DESIRE_STAGES, "read"}
 
 
 TOY_MODULE = """
@@ -55,9 +55,8 @@ rule toy:
 
 
 def onwards(stage):
-    return {
-        later for chain in (STAGES, DESIRE_STAGES) if stage in chain for later in chain[chain.index(stage) :]
-    }
+    chains = [*(chains := [STAGES, DESIRE_STAGES]), *([*chain[:2], "read", *chain[3:]] for chain in chains)]
+    return {later for chain in chains if stage in chain for later in chain[chain.index(stage) :]}
 
 
 def configured(project, *arguments, env=None, **settings):
@@ -132,8 +131,9 @@ def test_an_inference_setting_reruns_what_follows_and_going_back_recomputes_noth
     [
         ("ingest/states.py", "ingest"),
         ("ingest/layout/pages.py", "layout"),
-        ("annotate/sentences.py", "annotate"),
-        ("characters/pronouns.py", "characters"),
+        ("annotate/language.py", "annotate"),
+        ("characters/network.py", "read"),
+        ("characters/following.py", "characters"),
         ("graph/discourse.py", "graph"),
         ("states/tune.py", "tune"),
         ("states/embed.py", "embed"),
@@ -193,7 +193,7 @@ def test_the_rules_that_use_a_gpu_ask_for_one(project, device):
     asking = set(
         re.findall(r"rule (\w+):\n(?:    .*\n)*    resources: .*gpu=1", result.stdout + result.stderr)
     )
-    wanted = {"tune", "embed", "train", "judge", "embedding_analysis", "desire_baseline"}
+    wanted = {"read", "tune", "embed", "train", "judge", "embedding_analysis", "desire_baseline"}
     assert (result.returncode, asking) == (0, wanted if device == "cuda" else set())
 
 

@@ -7,7 +7,7 @@ rule annotate:
         part("annotate") + ".log",
     conda:
         "../../envs/corenlp.yaml"
-    threads: MAX_THREADS
+    threads: dag.encoder_threads()
     resources:
         **dag.resources(dag.resolved.annotate.java_heap_mb + 2500, 120),
     params:

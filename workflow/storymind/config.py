@@ -214,6 +214,23 @@ class DesireSettings(Section):
     tune: Tune
 
 
+class CharacterEncoder(Backbone):
+    adapter_rank: Size
+    dropout: Annotated[float, Field(ge=0, le=0)] = 0  # training has its own, above the encoder
+    window_tokens: Annotated[int, Field(ge=64, le=512)]
+
+
+class CharacterCorpus(Section):
+    path: File
+    lessons: Size
+
+
+class CharacterSettings(Section):
+    corpora: list[CharacterCorpus]
+    encoder: CharacterEncoder
+    tune: Tune
+
+
 class Baselines(Section):
     markers: File
     sentiment: Literal["vader", "corenlp"]
@@ -239,6 +256,7 @@ class Config(Section):
     ingest: Ingest
     layout: Layout
     annotate: Annotate
+    characters: CharacterSettings
     graph: GraphSettings
     encoder: EncoderSettings
     network: NetworkSettings

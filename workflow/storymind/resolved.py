@@ -7,7 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from storymind.annotate.install import corenlp_version
-from storymind.config import FREE_OF_WEIGHTS, Config, EncoderSettings, Variant, load_config, preset
+from storymind.characters.manifest import CharactersManifest
+from storymind.config import (
+    FREE_OF_WEIGHTS,
+    CharacterCorpus,
+    CharacterEncoder,
+    Config,
+    EncoderSettings,
+    Variant,
+    load_config,
+    preset,
+)
 from storymind.core.errors import StorymindError, suggest
 from storymind.core.files import RESULTS, locate, read_yaml
 from storymind.core.labels import ExpectedLabels, LabelSets, load_label_sets, normal
@@ -41,7 +51,9 @@ class Resolved:
         self.labelled_input = None if is_input else (labelled, config.pretrain.stories)
 
         # The models: those that the config names, and those that stages of this run make.
-        self.stored_states, stored_judge = (find_model(locate(config.model), part) for part in PARTS)
+        stored = (find_model(locate(config.model), part) for part in PARTS)
+        self.stored_states, stored_judge, self.stored_reader = stored
+        self.reader_start = self.stored_reader if config.characters.tune.start == "model" else None
         self.manifest, objective = Manifest.load(self.stored_states), config.pretrain.objective
         self.teacher_model = Made("tune_teacher")
         others: list[Any] = [({"teacher": other | {"others": []}},) for other in config.teacher.others]
@@ -82,6 +94,16 @@ class Resolved:
             return []
         enough = 1 if self.config.ingest.limit else max(math.ceil(self.input_bytes / BYTES_PER_SHARD), 1)
         return [f"{n:04d}" for n in range(enough if self.config.shards == "auto" else self.config.shards)]
+
+    @cached_property
+    def reader_encoder(self) -> CharacterEncoder:
+        return CharactersManifest.load(self.stored_reader).encoder
+
+    @property
+    def reader_corpora(self) -> list[CharacterCorpus]:
+        if not self.config.characters.corpora:
+            raise StorymindError("train_characters needs labelled texts; name them in characters.corpora")
+        return self.config.characters.corpora
 
     @property
     def wordnet(self) -> Source:

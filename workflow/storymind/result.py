@@ -2,12 +2,14 @@
 
 import functools
 import html
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
 
+from storymind.characters.aliases import load_aliases
 from storymind.config import Report as ReportSettings
 from storymind.core.errors import StorymindError, suggest
 from storymind.core.records import Embedding
@@ -29,6 +31,7 @@ class Result(dict[str, pd.DataFrame]):
         embeddings: list[Embedding],
         model: Path,
         judge: Path,
+        aliases: str | None,
         settings: ReportSettings,
     ) -> None:
         analyses = list(analyses_of(records, settings.text))
@@ -37,6 +40,9 @@ class Result(dict[str, pd.DataFrame]):
         self._vectors = {embedding.story_id: embedding.vectors for embedding in embeddings}
         self._report = functools.partial(Report, model, judge, settings.title, len(analyses) > 1, None)
         self._relations = Manifest.load(model).architecture.relations.names
+        matched = {one.entry for analysis in analyses for one in analysis.cast.corrections}
+        if unmatched := load_aliases(aliases).unmatched(matched):
+            warnings.warn(f"entries of {aliases} matched nothing: {'; '.join(unmatched)}", stacklevel=4)
         rows = list(map(self._tables.rows, analyses))
         for name, schema in self._tables.schemas.items():
             self[name] = pa.Table.from_pylist(

@@ -34,8 +34,12 @@ TAG = re.compile(
 )
 
 
-def opens_with_dash(paragraph: str) -> bool:
-    return bool(DASH.match(paragraph))
+def speech_spans(paragraphs: list[tuple[int, str]]) -> Iterator[tuple[int, int]]:
+    """Each paragraph comes with its offset."""
+    has_dashes = sum(bool(DASH.match(text)) for _, text in paragraphs) > max(1, len(paragraphs) / 20)
+    for start, text in paragraphs:
+        for first, last in (dash_spans if has_dashes and DASH.match(text) else quoted_spans)(text):
+            yield start + first, start + last
 
 
 def dash_spans(paragraph: str) -> Iterator[tuple[int, int]]:

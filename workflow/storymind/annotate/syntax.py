@@ -6,10 +6,11 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from storymind.annotate.quotations import dash_spans, opens_with_dash, quoted_spans
+from storymind.annotate.quotations import speech_spans
 from storymind.core.records import Annotation, Turn
 
 SUBJECT = ("nsubj", "nsubj:pass")
+NOUN_MODIFIERS = ("det", "amod", "compound", "nmod:poss", "nummod")
 ENDEARMENTS = {"my", "dear", "dearest", "little", "young", "old", "poor", "good", "oh", "o"}
 
 
@@ -70,9 +71,6 @@ class Parse:
             self.tokens[index].pos.startswith("VB") or bool(self.children(index, "cop", *SUBJECT))
         )
 
-    def follows_quotation(self, index: int) -> bool:
-        return index > 1 and not self.quotation[index] and any(self.quotation[max(index - 3, 0) : index])
-
     def is_vocative(self, first: int, last: int) -> bool:
         """As in `"Come here, my dear Tom!"`."""
         return bool(self.quotation[last]) and self.is_set_off(first, last)
@@ -107,14 +105,8 @@ class Parse:
             for sentence in sentences:
                 text = text.ljust(sentence.start - start) + sentence.text
             paragraphs.append((start, text))
-        has_dashes = sum(opens_with_dash(text) for _, text in paragraphs) > max(1, len(paragraphs) / 20)
-        spans = [
-            (start + first, start + last)
-            for start, text in paragraphs
-            for first, last in (dash_spans if has_dashes and opens_with_dash(text) else quoted_spans)(text)
-        ]
         starts, numbers = [token.start for token in self.tokens], [0] * len(self.tokens)
-        places = ([bisect.bisect_left(starts, at) for at in span] for span in spans)
+        places = ([bisect.bisect_left(starts, at) for at in span] for span in speech_spans(paragraphs))
         for number, (first, last) in enumerate((place for place in places if place[0] < place[1]), 1):
             numbers[first:last] = [number] * (last - first)
         return numbers

@@ -1,16 +1,14 @@
 """Names the characters that were found, or ties them to the cast that the input gave."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from storymind.annotate.syntax import Parse
-from storymind.characters.aliases import spelling
-from storymind.characters.memory import Entity
-from storymind.characters.mentions import Phrase
+from storymind.characters.entities import Entity, Phrase
 from storymind.core.labels import NARRATOR
-from storymind.core.records import Character
+from storymind.core.records import Cast, Character
 
 NARRATOR_WORDS = {"i", "me", "myself", "narrator"}
 FILLER = {"the", "a", "an", "my", "his", "her", "their", "our", "s"}
@@ -37,31 +35,29 @@ def proper_words(given_names: Iterable[str]) -> set[str]:
     )
 
 
-def found_cast(entities: list[Entity], parse: Parse, aliases: Mapping[str, str]) -> list[Member]:
+def christen(entities: Mapping[Entity, list[Phrase]], parse: Parse) -> None:
+    """The plain name goes to whoever is mentioned most."""
     uses: Counter[str] = Counter()
-    names = {}
-    # The plain name goes to whoever is mentioned most.
-    for entity in sorted(entities, key=lambda entity: (not entity.name, -len(entity.phrases))):
-        name = _name(entity, parse)
+    for entity in sorted(entities, key=lambda entity: -len(entities[entity])):
+        name = _name(entity, entities, parse)
         uses[name.casefold()] += 1
-        names[entity] = f"{name} ({uses[name.casefold()]})" if uses[name.casefold()] > 1 else name
-    same: dict[str, list[Entity]] = defaultdict(list)
-    for entity in entities:
-        same[entity.name or aliases.get(spelling(names[entity]), names[entity])].append(entity)
-    same.pop("", None)
+        entity.name = f"{name} ({uses[name.casefold()]})" if uses[name.casefold()] > 1 else name
+
+
+def found_cast(entities: Mapping[Entity, list[Phrase]], parse: Parse) -> list[Member]:
     return [
-        _member(number, name, any(part.is_narrator or part.label for part in parts), parts, parse)
-        for number, (name, parts) in enumerate(same.items(), 1)
+        _member(number, one.name, one.is_narrator or bool(one.label), {one: phrases}, parse)
+        for number, (one, phrases) in enumerate(entities.items(), 1)
     ]
 
 
-def given_cast(names: list[str], entities: list[Entity], parse: Parse) -> list[Member]:
+def given_cast(names: list[str], entities: Mapping[Entity, list[Phrase]], parse: Parse) -> list[Member]:
     """Each entity's mentions go to the given character who shares most words with it."""
-    same: dict[str, list[Entity]] = {name: [] for name in names}
+    same: dict[str, dict[Entity, list[Phrase]]] = {name: {} for name in names}
     words = {name: name_words(name) for name in names}
     narrators = [name for name in names if words[name] and words[name] <= NARRATOR_WORDS]
-    for entity in entities:
-        forms = [name_words(alias) for alias in _aliases(entity.phrases, parse)]
+    for entity, phrases in entities.items():
+        forms = [name_words(alias) for alias in _aliases(phrases, parse)]
         overlap = {
             name: max(
                 (len(form & words[name]) / len(form | words[name]) for form in forms if form), default=0
@@ -73,14 +69,25 @@ def given_cast(names: list[str], entities: list[Entity], parse: Parse) -> list[M
             if entity.is_narrator
             else sorted(filter(overlap.__getitem__, names), key=overlap.__getitem__)[-1:]
         ):
-            same[name].append(entity)
+            same[name][entity] = phrases
     return [
         _member(number, name, name in narrators, same[name], parse) for number, name in enumerate(names, 1)
     ]
 
 
-def _member(number: int, name: str, is_narrator: bool, parts: list[Entity], parse: Parse) -> Member:
-    by_head = {phrase.head: phrase for part in parts for phrase in part.phrases}
+def give_roles(cast: Cast) -> None:
+    """By sentences, against the foremost character's. The powers suit five sentences and a novel alike."""
+    counts = Counter(node.character_id for node in cast.nodes)
+    most = max(counts.values(), default=0)
+    for one in cast.characters:
+        count = counts[one.character_id]
+        one.role = "main" if count >= most ** (2 / 3) else "minor" if count >= most ** (1 / 3) else "passing"
+
+
+def _member(
+    number: int, name: str, is_narrator: bool, parts: dict[Entity, list[Phrase]], parse: Parse
+) -> Member:
+    by_head = {phrase.head: phrase for own in parts.values() for phrase in own}
     phrases = [by_head[head] for head in sorted(by_head)]
     used = Counter(phrase.key[0] for phrase in phrases if phrase.kind == "pronoun")
     # "They" and the "I" of dialogue say little about a character who is also "he" or "she".
@@ -90,7 +97,7 @@ def _member(number: int, name: str, is_narrator: bool, parts: list[Entity], pars
         order = ["they"]
     pronouns = next((PRONOUN_SETS[form] for form in order if used[form] or is_unnamed_voice), "")
     aliases = [alias for alias in _aliases(phrases, parse) if alias.casefold() != name.casefold()]
-    return Member(Character(number, name, aliases, is_narrator, pronouns), parts, phrases)
+    return Member(Character(number, name, aliases, is_narrator, pronouns), list(parts), phrases)
 
 
 def _aliases(phrases: list[Phrase], parse: Parse) -> list[str]:
@@ -105,12 +112,11 @@ def _aliases(phrases: list[Phrase], parse: Parse) -> list[str]:
     return list(aliases.values())
 
 
-def _name(entity: Entity, parse: Parse) -> str:
-    if entity.name or entity.is_narrator:
-        return entity.name or NARRATOR
-    names = Counter(
-        parse.text(phrase.first, phrase.last) for phrase in entity.phrases if phrase.kind == "name"
-    )
+def _name(entity: Entity, entities: Mapping[Entity, list[Phrase]], parse: Parse) -> str:
+    if entity.is_narrator:
+        return NARRATOR
+    phrases = entities.get(entity, [])
+    names = Counter(parse.text(phrase.first, phrase.last) for phrase in phrases if phrase.kind == "name")
     if entity.label and all(len(name.split()) <= len(entity.label.split()) for name in names):
         return entity.label
     if names:
@@ -118,14 +124,16 @@ def _name(entity: Entity, parse: Parse) -> str:
         commonest = names.most_common(1)[0][0]
         usual += [name for name, count in names.items() if count >= 5 and name.startswith(f"{commonest} ")]
         name = max(usual, key=lambda name: (len(name.split()), names[name]))
-        return name.title() if name.isupper() and len(name) > 3 and name[0].isalpha() else name
-    nouns = [phrase for phrase in entity.phrases if phrase.kind == "noun"]
+        return (
+            name.title() if name[0].isalpha() and (name.islower() or (name.isupper() and name[3:])) else name
+        )
+    nouns = [phrase for phrase in phrases if phrase.kind == "noun"]
     if not nouns:
-        return entity.gender.title()
+        return phrases[0].key[0].title() if phrases else "Somebody"
     forms = Counter(_noun_name(noun, parse) for noun in nouns)
     text = forms.most_common(1)[0][0]
     if entity.owner and (entity.owner.is_narrator or entity.owner.is_named):
-        whose = "My" if entity.owner.is_narrator else f"{_name(entity.owner, parse)}'s"
+        whose = "My" if entity.owner.is_narrator else f"{_name(entity.owner, entities, parse)}'s"
         return f"{whose} {text.lower()}"
     return text[0].upper() + text[1:]
 

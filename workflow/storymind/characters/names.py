@@ -1,15 +1,13 @@
 """Decides which forms of a name belong to one character: Anne and Anne Elliot, but not Mrs. Elliot."""
 
-import itertools
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from storymind.annotate.syntax import SUBJECT, Parse
-from storymind.characters.aliases import spelling
-from storymind.characters.memory import Entity
-from storymind.characters.mentions import PRONOUNS, Phrase
+from storymind.annotate.syntax import Parse
+from storymind.characters.entities import Entity, Phrase
 from storymind.characters.people import People
-from storymind.core.labels import NARRATOR
+from storymind.core.records import Reading
 
 # A name's title, if any, and its other words.
 Form = tuple[str, tuple[str, ...]]
@@ -24,9 +22,18 @@ SAME_TITLE = {
     "missus": "mrs",
     "mas'r": "master",
 }
-TITLE_VOTES, FIRST_NAME_VOTES = 100, 2
+TITLE_VOTES, FIRST_NAME_VOTES, PRONOUN_VOTES = 100, 1, 2
 COMMON = 10
+# A form is compared with at most so many that share a word with it, the most used first.
+NAMESAKES = 30
 CLOSE_TOKENS, APART_SHARE = 15, 0.03
+
+
+class Names(NamedTuple):
+    """The likeliest character of each name, by its head; and all whom a form may mean."""
+
+    usual: dict[int, Entity]
+    rivals: dict[Form, list[Entity]]
 
 
 def form_of(phrase: Phrase) -> Form:
@@ -38,53 +45,36 @@ def standard_title(title: str) -> str:
 
 
 def name_entities(
-    phrases: list[Phrase],
-    chains: Mapping[int, list[int]],
-    parse: Parse,
-    people: People,
-    aliases: Mapping[str, str],
-) -> dict[int, Entity]:
-    """The character of each name, by its head. `aliases` decide for the names that they list."""
+    phrases: list[Phrase], reading: Reading, parse: Parse, people: People, listed: Mapping[Form, Entity]
+) -> Names:
+    """The character of the `listed` forms is known."""
     names = [phrase for phrase in phrases if phrase.kind == "name"]
-    genders = _genders(phrases, chains, parse, people)
-    listed = {
-        form_of(phrase): meant
-        for phrase in names
-        if (meant := aliases.get(spelling(parse.text(phrase.first, phrase.last))))
-    }
-    fullest = _group(names, genders, _told_apart(names, parse), listed, people)
-    entities: dict[Form | str, Entity] = {}
+    genders = _genders(phrases, reading, people)
+    fullest, rivals = _group(names, genders, _told_apart(names, parse), listed, people)
+    entities: dict[Form, Entity] = dict(listed)
     named = {}
     for phrase in names:
         form = form_of(phrase)
-        given = listed.get(fullest[form], "")
-        entity = named[phrase.head] = entities.setdefault(
-            given or fullest[form], Entity(is_named=True, name=given, plural=phrase.plural)
-        )
-        entity.is_narrator = spelling(given) == spelling(NARRATOR)
+        entity = entities.setdefault(fullest[form], Entity(is_named=True, plural=phrase.plural))
         entity.gender = phrase.gender or entity.gender or genders.get(form, "")
-        entity.creature |= parse.word_at(phrase.first, -1) == "the" and not phrase.title and not phrase.plural
-    return named
+        named[phrase.head] = entity
+    return Names(named, {form: [entities[full] for full in own] for form, own in rivals.items()})
 
 
-def _genders(
-    phrases: list[Phrase], chains: Mapping[int, list[int]], parse: Parse, people: People
-) -> dict[Form, str]:
-    """By title, or else by first name and the pronouns that are chained to a name or follow it."""
+def _genders(phrases: list[Phrase], reading: Reading, people: People) -> dict[Form, str]:
+    """By title, or else by the pronouns that link to a name, and how the model reads it."""
     votes: dict[Form, Counter[str]] = defaultdict(Counter)
-    for phrase, following in itertools.zip_longest(phrases, phrases[1:]):
-        if phrase.kind != "name":
-            continue
-        count = votes[form_of(phrase)]
-        count[phrase.gender] += TITLE_VOTES
-        count.update({PRONOUNS.get(parse.words[head], "") for head in chains.get(phrase.head, [])})
-        is_subject = parse.tokens[phrase.head].relation in SUBJECT
-        if is_subject and following and parse.tokens[following.head].relation in ("nmod:poss", *SUBJECT):
-            same_sentence = (
-                parse.tokens[following.head].sentence_number == parse.tokens[phrase.head].sentence_number
-            )
-            owns = same_sentence and parse.tokens[following.head].relation == "nmod:poss"
-            count[following.key[0]] += 1 + 2 * owns
+    forms = {phrase.spot: form_of(phrase) for phrase in phrases if phrase.kind == "name" and phrase.spot >= 0}
+    for phrase in phrases:
+        if phrase.kind == "name":
+            votes[form_of(phrase)][phrase.gender] += TITLE_VOTES
+        if phrase.spot in forms:
+            he, she = reading.genders[phrase.spot][:2].tolist()
+            votes[forms[phrase.spot]].update({"he": he, "she": she})
+        elif phrase.spot >= 0 and phrase.key in (("he",), ("she",)):
+            for other, chance in zip(reading.others[phrase.spot], reading.chances[phrase.spot], strict=True):
+                if other in forms:
+                    votes[forms[other]][phrase.key[0]] += PRONOUN_VOTES * chance
     for (title, words), count in votes.items():
         for gender, names in people.first_names.items():
             count[gender] += FIRST_NAME_VOTES * (not title and words[0] in names)
@@ -92,7 +82,7 @@ def _genders(
         form: gender
         for form, count in votes.items()
         for gender, other in (("he", "she"), ("she", "he"))
-        if count[gender] > 1.5 * count[other]
+        if count[gender] > 2 * count[other] + 1
     }
 
 
@@ -116,25 +106,26 @@ def _group(
     names: list[Phrase],
     genders: Mapping[Form, str],
     apart: Counter[frozenset[Form]],
-    listed: Mapping[Form, str],
+    listed: Mapping[Form, Entity],
     people: People,
-) -> dict[Form, Form]:
-    """Each form, and the fullest form of the same character."""
+) -> tuple[dict[Form, Form], dict[Form, list[Form]]]:
+    """For each form, the fullest form of the same character, and those of all whom it fits."""
     counts = Counter(map(form_of, names))
     shortened = _shortenings(names)
     groups: dict[Form, list[Form]] = {}
     with_word: dict[str, list[Form]] = defaultdict(list)
+    bearers: dict[str, list[Form]] = defaultdict(list)
     fullest: dict[Form, Form] = {}
-
-    def size(full: Form) -> int:
-        return sum(counts[member] for member in groups[full])
+    rivals: dict[Form, list[Form]] = {}
+    sizes: Counter[Form] = Counter()
+    size = sizes.__getitem__
 
     def may_join(form: Form, full: Form) -> bool:
         (title, words), is_common = form, counts[form] >= COMMON
         by_surname = words[0] != full[1][0]
         objections = (
             form in listed,
-            full in listed and counts[form] > size(full) and spelling(listed[full]) == spelling(NARRATOR),
+            full in listed and counts[form] > size(full),
             any(
                 apart[frozenset((form, other))] >= max(2, APART_SHARE * min(counts[form], counts[other]))
                 for other in groups[full]
@@ -153,7 +144,7 @@ def _group(
 
     def likelihood(form: Form, full: Form) -> tuple[float, int]:
         """Of two men called Charles, "Charles" is the one whose full name gives way to it."""
-        return sum(shortened[member, form] for member in groups[full]) / (size(full) + 10), size(full)
+        return sum(shortened[member, form] for member in groups[full]) / (size(full) + 3), size(full)
 
     # First names come before surnames with a title, which need to know who else there is.
     first_words = {words[0] for _, words in counts if len(words) > 1}
@@ -169,7 +160,9 @@ def _group(
         ),
     ):
         title, words = form
-        fitting = [full for full in with_word[words[0]] if may_join(form, full)]
+        fitting = [full for full in with_word[words[0]][:NAMESAKES] if may_join(form, full)]
+        if not title and len(words) == 1 and words[0] in people.title_kinds:  # "the Admiral"
+            fitting = list(dict.fromkeys(bearers[standard_title(words[0])]))[:NAMESAKES]
         by_first_name = [full for full in fitting if len(full[1]) > 1 and full[1][0] == words[0]]
         same_title = [full for full in fitting if title and any(other == title for other, _ in groups[full])]
         if title == "miss" and not by_first_name and sum(size(full) >= COMMON for full in fitting) > 1:
@@ -183,7 +176,10 @@ def _group(
             for word in set(words):
                 with_word[word].append(form)
         groups[fullest[form]].append(form)
-    return fullest
+        sizes[fullest[form]] += counts[form]
+        bearers[title].append(fullest[form])
+        rivals[form] = (same_title or fitting) if fullest[form] in fitting else []
+    return fullest, rivals
 
 
 def _shortenings(names: list[Phrase]) -> Counter[tuple[Form, Form]]:

@@ -9,16 +9,13 @@ from storymind.core.files import locate, read_yaml
 
 
 class People(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+    model_config = ConfigDict(extra="ignore")
 
     titles: dict[Literal["he", "she", "any"], set[str]]
     nouns: dict[Literal["he", "she", "any", "group", "animal"], set[str]]
     synonyms: list[list[str]]
-    generic: set[str]
-    speech_verbs: set[str]
-    aimed_verbs: set[str]
+    one_each: set[str] = set()
     first_names: dict[Literal["he", "she"], set[str]]
-    not_names: set[str]
 
     @cached_property
     def title_kinds(self) -> dict[str, str]:
@@ -32,8 +29,9 @@ class People(BaseModel):
     def _standard(self) -> dict[str, str]:
         return {word: words[0] for words in self.synonyms for word in words}
 
-    def is_first_name(self, word: str) -> bool:
-        return any(word in names for names in self.first_names.values())
+    def is_noun(self, word: str) -> bool:
+        forms = (word, word.removesuffix("s"), word.replace("men", "man"), word.replace("ies", "y"))
+        return word == "children" or any(form in self.noun_kinds for form in forms)
 
     def first_names_of(self, gender: str) -> set[str]:
         return next((names for kind, names in self.first_names.items() if kind == gender), set())

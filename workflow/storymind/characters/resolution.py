@@ -1,154 +1,66 @@
-"""Resolves a story's phrases to characters: the narration first, and then what its speakers say."""
+"""Resolves a story's phrases and quotations to characters."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import defaultdict
 
 from storymind.annotate.syntax import Parse
-from storymind.characters.aliases import spelling
-from storymind.characters.dialogue import find_voices
-from storymind.characters.memory import Entity, Memory
-from storymind.characters.mentions import Phrase, find_phrases
-from storymind.characters.names import name_entities
-from storymind.characters.nouns import resolve_noun
+from storymind.characters.entities import Entity, Phrase, Resolution
+from storymind.characters.following import Follower
+from storymind.characters.groups import name_members
+from storymind.characters.joining import give_names, join_bearers, join_descriptions
+from storymind.characters.links import Links
+from storymind.characters.mentions import find_phrases
+from storymind.characters.names import Form, name_entities
+from storymind.characters.narrator import narrators_names
 from storymind.characters.people import People
-from storymind.characters.pronouns import resolve_pronoun
 from storymind.characters.voices import label_words, turn_voices
-from storymind.core.labels import NARRATOR
-from storymind.core.records import Annotation
+from storymind.core.records import Annotation, Reading
 
-# A name is the narrator's if it is mostly spoken, often as a call, and mostly answered by the narrator.
-SPOKEN_SHARE, CALL_SHARE, ANSWERED_SHARE = 0.8, 0.3, 0.45
-MIN_CALLS = 2
 LONG_STORY = 200  # sentences
+# In a long story, somebody with no name who says nothing needs this many mentions.
+RECURRING = 4
 
 
-def find_entities(
-    annotation: Annotation, parse: Parse, people: People, known_names: set[str], aliases: Mapping[str, str]
-) -> tuple[list[Entity], Memory]:
-    """The story's characters, in order of their first mention, and what was learnt of who speaks."""
+def resolve(
+    annotation: Annotation, reading: Reading, parse: Parse, people: People, known: set[str], listed: set[str]
+) -> Resolution:
     chains: dict[int, list[int]] = defaultdict(list)
     for link in annotation.coreferences:
         chains[link.chain].append(link.head)
     # For a token, the heads of all the mentions in its chain.
     chained = {head: heads for heads in chains.values() for head in heads}
-    listed = {alias.split()[-1] for alias, meant in aliases.items() if meant and alias != spelling(NARRATOR)}
-    phrases = [
-        phrase
-        for phrase in find_phrases(parse, people, known_names, listed | label_words(parse))
-        if phrase.kind == "pronoun" or aliases.get(_spelt(parse, phrase)) != ""
-    ]
+    phrases = find_phrases(parse, reading, people, known, listed | label_words(parse))
+    links = Links(parse, reading, phrases)
 
-    def read(meanings: Mapping[str, str]) -> tuple[Memory, dict[str, str]]:
-        named = name_entities(phrases, chained, parse, people, meanings)
-        turns = turn_voices(parse, people, phrases, named) if parse.turns else {}
-        memory = Memory(parse, people, phrases, chained, named)
-        speakers = {speaker for speaker, _ in turns.values() if speaker}
-        # Among more, whom a turn is spoken to is only a guess.
-        memory.turns, memory.has_two_voices = turns, len(speakers) <= 2
-        memory.established |= {(None, (one.label.casefold(),)): one for one in speakers}  # as "the King"
-        return memory, _resolve(memory, phrases)
+    def follow(narrators: set[Form]) -> Resolution:
+        resolution = Resolution(Entity(is_narrator=True))
+        names = name_entities(phrases, reading, parse, people, dict.fromkeys(narrators, resolution.narrator))
+        resolution.turns = turn_voices(parse, people, phrases, names.usual) if parse.turns else {}
+        Follower(parse, links, phrases, names, resolution, chained).follow()
+        give_names(links, resolution)
+        return resolution
 
-    memory, narrators_names = read(aliases)
-    if narrators_names.keys() - aliases.keys():
-        memory, _ = read(narrators_names | dict(aliases))
-    entities = dict.fromkeys(entity for phrase in phrases for entity in memory.referents.get(phrase.head, []))
-    entities |= dict.fromkeys(speaker for speaker, _ in memory.turns.values() if speaker)
-    for entity in entities:
-        entity.phrases.sort(key=lambda phrase: phrase.head)
-    return [entity for entity in entities if _is_character(memory, entity)], memory
+    resolution = follow(set())
+    if names := narrators_names(parse, people, resolution):
+        resolution = follow(names)
+    join_descriptions(parse, resolution)
+    join_bearers(parse, people, resolution)
+    name_members(parse, resolution)
+    return resolution
 
 
-def _resolve(memory: Memory, phrases: list[Phrase]) -> dict[str, str]:
-    """Gives the names by which others call the narrator."""
-    parse = memory.parse
+def characters_of(parse: Parse, people: People, resolution: Resolution) -> dict[Entity, list[Phrase]]:
+    """In a book, "a gentleman" and "her friends" are mostly figures of speech."""
+    speakers = {one.voices[0] for one in resolution.speech.values()}
 
-    def resolve(phrase: Phrase) -> None:
-        memory.attend(phrase)
-        if phrase.kind == "name":
-            memory.link(phrase, [memory.named[phrase.head]])
-        else:
-            memory.link(phrase, (resolve_noun if phrase.kind == "noun" else resolve_pronoun)(memory, phrase))
+    def counts(entity: Entity, phrases: list[Phrase]) -> bool:
+        if entity.is_narrator or entity.label or entity in speakers:
+            return True
+        if entity.is_named:
+            return len(phrases) > 1 or phrases[0].first < phrases[0].last
+        nouns = [one for one in phrases if one.kind == "noun" and people.is_noun(one.key[0])]
+        is_kin = any(one.gender or one.key[0] in people.one_each for one in nouns) and not entity.plural
+        is_definite = entity.owner or any(parse.words[one.first] in ("the", "this") for one in nouns)
+        return bool(entity.owner and is_kin) or bool(nouns and is_definite and len(phrases) >= RECURRING)
 
-    for phrase in phrases:
-        if phrase.kind == "name" or not parse.quotation[phrase.head]:
-            resolve(phrase)
-            memory.remember(phrase)
-    if not any(parse.quotation):
-        return {}
-    found = ((phrase, memory.referents.get(phrase.head, [])) for phrase in phrases)
-    memory.speech = find_voices(
-        parse, memory.people, ((phrase, who[0]) for phrase, who in found if len(who) == 1)
-    )
-    memory.start_over()
-    for phrase in phrases:
-        if phrase.kind != "name" and parse.quotation[phrase.head]:
-            resolve(phrase)
-        memory.remember(phrase)
-    speakers = {quotation: speech.voices[0] for quotation, speech in memory.speech.items()}
-    memory.narrator = memory.own_narrator
-    return _narrators_names(memory, phrases, speakers)
-
-
-def _narrators_names(
-    memory: Memory, phrases: list[Phrase], speakers: Mapping[int, Entity | None]
-) -> dict[str, str]:
-    parse = memory.parse
-    speaking = {
-        parse.paragraph(index): speakers[quotation]
-        for index, quotation in enumerate(parse.quotation)
-        if quotation
-    }
-    uses: dict[tuple[str, ...], list[Phrase]] = defaultdict(list)
-    for phrase in phrases:
-        if phrase.kind == "name":
-            uses[phrase.title, *phrase.key].append(phrase)
-    found: dict[str, str] = {}
-    for named in uses.values():
-        spoken = [phrase for phrase in named if parse.quotation[phrase.head]]
-        calls = [phrase for phrase in spoken if parse.is_vocative(phrase.first, phrase.last)]
-        answers = Counter(
-            other
-            for paragraph in (parse.paragraph(call.head) for call in calls)
-            for step in (-1, 1)
-            if (other := speaking.get(paragraph + step)) is not speaking[paragraph]
-        )
-        del answers[None], answers[memory.named[named[0].head]]
-        if (
-            len(calls) >= max(MIN_CALLS, CALL_SHARE * len(named), len(memory.narrator.phrases) / 2000)
-            and len(spoken) >= SPOKEN_SHARE * len(named)
-            and answers[memory.narrator] > ANSWERED_SHARE * answers.total()
-        ):
-            found |= {_spelt(parse, phrase): NARRATOR for phrase in named}
-    # If he is called Mr. Copperfield, he is the David Copperfield of whom others speak.
-    surnames = {
-        (named[0].key[-1], named[0].gender) for named in uses.values() if _spelt(parse, named[0]) in found
-    }
-    for first, *_ in (named for named in uses.values() if len(named[0].key) == 2):
-        if any(
-            first.key[1] == name and first.key[0] in memory.people.first_names_of(gender)
-            for name, gender in surnames
-        ):
-            found[_spelt(parse, first)] = NARRATOR
-    return found
-
-
-def _spelt(parse: Parse, phrase: Phrase) -> str:
-    return spelling(parse.text(phrase.first, phrase.last))
-
-
-def _is_character(memory: Memory, entity: Entity) -> bool:
-    # In a book, "a gentleman" who is mentioned once and does nothing is a figure of speech.
-    is_passing = (
-        len(entity.phrases) == 1
-        and entity.phrases[0].kind == "noun"
-        and not memory.is_subject(entity.phrases[0])
-    )
-    if is_passing and not (entity.owner or entity.label) and len(memory.parse.sentences) > LONG_STORY:
-        return False
-    if not entity.animal or entity.is_named or entity.owner:
-        return True
-    # A stray animal is a character if it does something.
-    tokens = memory.parse.tokens
-    subjects = [tokens[phrase.head] for phrase in entity.phrases if memory.is_subject(phrase)]
-    acts = any(token.relation == "nsubj" and tokens[token.head].pos.startswith("VB") for token in subjects)
-    return acts or (bool(subjects) and len(entity.phrases) > 1)
+    is_short = len(parse.sentences) <= LONG_STORY
+    return {one: own for one, own in resolution.phrases().items() if is_short or counts(one, own)}

@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 
 from storymind.annotate.syntax import Parse
-from storymind.characters.memory import Entity, Voices
-from storymind.characters.mentions import Phrase
+from storymind.characters.entities import Entity, Phrase, Voices
 from storymind.characters.names import Form, form_of, standard_title
 from storymind.characters.people import People
 
@@ -108,5 +107,4 @@ def _join_names(entities: dict[Form, Entity], phrases: list[Phrase], named: dict
         if len(found := exact or close) == 1:
             joined[entity] = found.pop()
             joined[entity].gender = joined[entity].gender or entity.gender
-            joined[entity].name = joined[entity].name or entity.name
     named |= {head: joined[entity] for head, entity in named.items() if entity in joined}

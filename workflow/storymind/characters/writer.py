@@ -1,9 +1,8 @@
 """The sentences in which the writer of a text is present without being mentioned."""
 
 from storymind.annotate.syntax import SUBJECT, Parse
+from storymind.characters.entities import Entity, Phrase
 from storymind.characters.fragments import is_opinion, lacks_subject, lacks_verb
-from storymind.characters.memory import Entity
-from storymind.characters.mentions import Phrase
 from storymind.characters.resolution import LONG_STORY
 
 # A text is the writer's own if one sentence in so many is about them. Fewer are an author's asides.
@@ -12,7 +11,7 @@ OWN_ONE_IN = 5
 REMARK = 3
 
 
-def writers_sentences(parse: Parse, entities: list[Entity]) -> dict[int, bool]:
+def writers_sentences(parse: Parse, entities: dict[Entity, list[Phrase]]) -> dict[int, bool]:
     """In a short text of the writer's own, all of the narration; in a long one, what goes on from an "I".
 
     With each, whether it is about them, be it by a subject that is left out.
@@ -24,15 +23,15 @@ def writers_sentences(parse: Parse, entities: list[Entity]) -> dict[int, bool]:
     }
     own = {
         parse.tokens[phrase.head].sentence_number
-        for entity in entities
+        for entity, phrases in entities.items()
         if entity.is_narrator
-        for phrase in entity.phrases
+        for phrase in phrases
         if not parse.quotation[phrase.head]
     }
     subjects = [
         (phrase, entity)
-        for entity in entities
-        for phrase in entity.phrases
+        for entity, phrases in entities.items()
+        for phrase in phrases
         if not entity.is_narrator and parse.tokens[phrase.head].relation in SUBJECT
     ]
     # After "Tom ran", it is Tom who "Fell".
@@ -54,7 +53,7 @@ def writers_sentences(parse: Parse, entities: list[Entity]) -> dict[int, bool]:
 
 def _is_remark(parse: Parse, subjects: list[tuple[Phrase, Entity]]) -> bool:
     """It is of one's own ("Husband left"), or judges a thing ("Work was hard, but the team helped")."""
-    if any(entity.is_named or entity.phrases[0].kind == "pronoun" for _, entity in subjects):
+    if any(entity.is_named or phrase.kind == "pronoun" for phrase, entity in subjects):
         return False
     if any(p.kind == "noun" and p.first == p.last and not p.plural for p, _ in subjects):
         return True

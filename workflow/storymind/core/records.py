@@ -166,12 +166,40 @@ class Annotation:
 
 
 @dataclass(slots=True)
+class Spot:
+    """A name, a noun or a pronoun, or the speaker or the addressee of the quotation at that place."""
+
+    kind: str
+    start: int
+    end: int
+    chance: float
+
+
+@dataclass(slots=True)
+class Reading:
+    """Each matrix has a row for each spot. `order` lists the spots so that links lead to earlier ones.
+
+    `others` are the spots that it may link to, and then -1. For each, `chances` has the probability of that
+    link, and `odds` the log odds that the two are one character. What `chances` leave is that of a new one.
+    """
+
+    story_id: str
+    spots: list[Spot] = field(default_factory=list)
+    genders: Matrix = ()
+    order: Matrix = ()
+    others: Matrix = ()
+    chances: Matrix = ()
+    odds: Matrix = ()
+
+
+@dataclass(slots=True)
 class Character:
     character_id: int
     name: str
     aliases: list[str]
     is_narrator: bool
     pronouns: str
+    role: str = ""  # main, minor or passing
 
 
 @dataclass(slots=True)
@@ -209,6 +237,13 @@ class Node:
 
 
 @dataclass(slots=True)
+class Correction:
+    """An entry of the user's aliases file that matched something."""
+
+    entry: str
+
+
+@dataclass(slots=True)
 class Cast:
     """A character's id is its position in `characters`, from 1. `nodes` say who is in which sentence."""
 
@@ -218,6 +253,7 @@ class Cast:
     characters: list[Character] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     quotations: list[Quotation] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
 
 

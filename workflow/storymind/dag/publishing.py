@@ -5,7 +5,7 @@ from pathlib import Path
 
 from storymind.core.files import RESULTS
 from storymind.dag.ledger import forget_other_inputs
-from storymind.report.publish import book_pages, check_nothing_is_lost, publish, run_files
+from storymind.report.publish import READER, book_pages, check_nothing_is_lost, publish, run_files
 
 
 def publish_run(made: Path, output: str, learns: str | None, model: Path | None, folder: Path) -> None:
@@ -23,6 +23,10 @@ def check_run(output: str, learns: str | None) -> None:
 
 def publish_all(made: Path, output: str, folder: Path) -> None:
     _publish({path.name: path for path in made.glob("[!.]*")}, Path(output), folder)
+
+
+def publish_reader(made: Path, output: str, folder: Path) -> None:
+    _publish({name: made / Path(name).name for name in READER}, Path(output), folder)
 
 
 def _publish(files: dict[str, Path], output: Path, receipt: Path) -> None:

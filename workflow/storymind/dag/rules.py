@@ -96,7 +96,7 @@ class Rules:
         return asked
 
     def encoder_threads(self) -> int:
-        """With little to encode, `embed` and `judge` mostly load models, which they do side by side."""
+        """With little to read, the costly stages mostly load models, which they do side by side."""
         cores, has_little = (
             self._workflow.resource_settings.cores,
             self.resolved.input_bytes < SMALL_INPUT_BYTES,

@@ -9,6 +9,7 @@ PUBLISHED = {
     "experiments": publish.EXPERIMENTS,
     "export_desires": publish.EXPORT,
     "compare_desires": publish.COMPARISON,
+    "train_characters": publish.READER,
 }
 
 Stage(
@@ -18,6 +19,13 @@ Stage(
     settings={"output": "output", "learns": "learns", "model": "trained_model"},
     parts=RECEIPT,
     check="dag.publishing:check_run",
+)
+Stage(
+    "train_characters",
+    "dag.publishing:publish_reader",
+    needs=("tune_reader",),
+    settings={"output": "output"},
+    parts=RECEIPT,
 )
 for target, maker in (
     ("experiments", "score_variants"),

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from storymind.annotate.syntax import Parse
 from storymind.characters.fragments import lacks_subject, opening
-from storymind.characters.mentions import PRONOUNS
+from storymind.characters.words import PRONOUNS
 from storymind.core.records import Annotation, Cast, Desire, Desires, Sentence, Story
 from storymind.desires.holder import characters_of, find_holder, holder_words, nearest_subject
 from storymind.desires.modality import is_hypothetical, is_negated, is_past

@@ -1,7 +1,7 @@
 """Whose desire a match is."""
 
 from storymind.annotate.syntax import SUBJECT, Parse
-from storymind.characters.mentions import PRONOUNS
+from storymind.characters.words import PRONOUNS
 from storymind.desires.patterns import PERSONAL, Match, is_passive, subject_before
 
 NOBODY = {"nobody", "none", "neither"}

@@ -2,8 +2,7 @@
 
 import re
 
-from storymind.annotate.syntax import SUBJECT, Parse
-from storymind.characters.mentions import NOUN_MODIFIERS
+from storymind.annotate.syntax import NOUN_MODIFIERS, SUBJECT, Parse
 from storymind.desires.patterns import FRONTED, PERSONAL, Match, fronted_noun
 
 MAX_WORDS = 40

@@ -17,7 +17,7 @@ from storymind.ingest.unpacking import check_size
 
 MAX_SUBTITLE_BYTES = 100_000_000
 # As Zoom and WhisperX put it before a cue's words.
-SPEAKER = re.compile(r"\s*(?:>> ?)?\[?([^\W\d][^:.!?,\[\]\n]{0,40}(?:[.,] [^:.!?,\n]{1,30})?)\]?: ")
+SPEAKER = re.compile(r"\s*(?:>> ?)?\[?([^\W\d][^:.!?,\[\]\n]{0,40}(?:[.,] [^:.!?,\n]{1,30})?)\]?:\s")
 SPEAKER_COLUMNS = ("speaker", "speaker name", "speaker id", "speaker label", "character name")
 WORDS_COLUMNS = ("text", "words", "utterance", "transcript", "speech", "dialogue", "content", "line", "value")
 GROUP_COLUMNS = (
@@ -51,7 +51,8 @@ def read_subtitles(path: Path, story_id: str) -> Story:
     composer, speaker, ended, said = Composer(), "", 0, ""
     for cue, name in zip(cues, named, strict=True):
         words = cue.text[name.end() :] if name and has_names and not cue.voice else cue.text
-        if (who := cue.voice or (name[1] if name and has_names else speaker)) != speaker:
+        who = " ".join((cue.voice or (name[1] if name and has_names else speaker)).split())
+        if who != speaker:
             composer.turn(speaker := who)
         elif cue.start_in_seconds - ended >= PAUSE_SECONDS and said.rstrip().endswith((".", "?", "!")):
             composer.part()

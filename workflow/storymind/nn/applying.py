@@ -29,12 +29,12 @@ def kept(make: Callable[..., M], files: Iterable[Path], *arguments: object) -> M
 
 
 @contextmanager
-def one_thread() -> Iterator[None]:
+def one_thread(threads: int = 1) -> Iterator[None]:
     """Cores that share a short story mostly wait for each other, and their number changes the last digits."""
     import torch
 
     before = torch.get_num_threads()
-    torch.set_num_threads(1)
+    torch.set_num_threads(threads)
     try:
         yield
     finally:

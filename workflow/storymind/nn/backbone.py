@@ -90,15 +90,19 @@ def load_backbone(
     if not for_training:
         model = model.merge_and_unload() if isinstance(model, PeftModel) else model
         model = model.to(runtime.device, dtype).requires_grad_(False).eval()
-        if runtime.precision == "int8":
-            pack(model, Int8Linear)
-        elif runtime.precision == "bfloat16" and runtime.kind == "cpu" and "avx512_bf16" in cpu_flags():
-            pack(model, PackedLinear)
+        quicken(model, runtime)
         return model
     for parameter in model.parameters():
         if not parameter.requires_grad:
             parameter.data = parameter.data.to(dtype)
     return model.to(runtime.device)
+
+
+def quicken(frozen: torch.nn.Module, runtime: Runtime) -> None:
+    if runtime.precision == "int8":
+        pack(frozen, Int8Linear)
+    elif runtime.precision == "bfloat16" and runtime.kind == "cpu" and "avx512_bf16" in cpu_flags():
+        pack(frozen, PackedLinear)
 
 
 def save_adapter(path: Path, model: Any) -> None:

@@ -10,7 +10,7 @@ from storymind.core.errors import StorymindError
 from storymind.core.files import ROOT, write_json
 from storymind.core.migrations import MANIFEST, MODEL_FORMAT, current_manifest
 
-PARTS = ("states", "desires")
+PARTS = ("states", "desires", "characters")
 SHIPPED = ROOT / "resources" / "model"
 
 

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from storymind.config import Schedule
 from storymind.core.errors import StorymindError
+from storymind.core.parallel import Mapper
 from storymind.core.progress import progress
 from storymind.nn.tensors import load_weights, save_weights, trainable
 
@@ -57,22 +58,27 @@ def batches_by_length(
 
 def fit(
     module: nn.Module,
-    examples: Sequence[E],
+    examples: Sequence[E] | Callable[[int], Sequence[E]],
     length: Callable[[E], int],
     loss: Callable[[list[E]], Tensor],
     validate: Callable[[], float],
     schedule: Schedule,
     checkpoint: Path,
     title: str,
+    mapper: Mapper = map,
 ) -> History:
-    """Leaves `module` with the weights that `validate` scored highest, in evaluation mode."""
+    """Leaves `module` with the weights that `validate` scored highest, in evaluation mode.
+
+    `examples` may be a function that gives as many for each epoch. `mapper` goes through a batch's parts.
+    """
+    of_epoch = examples if callable(examples) else lambda _: examples
     parameters = trainable(module)
     optimizer = _optimizer(list(parameters.values()), schedule)
     best: dict[str, Tensor] = {}
     history = _resume(checkpoint, parameters, best, optimizer) if checkpoint.exists() else History()
     if history.step:
         print(f"Training resumes from its checkpoint at step {history.step:,}.", flush=True)
-    per_epoch = -(-len(examples) // schedule.batch_size)
+    per_epoch = -(-len(of_epoch(0)) // schedule.batch_size)
     total = schedule.epochs * per_epoch
     warm_up = schedule.warm_up if schedule.warm_up >= 1 else schedule.warm_up * total
 
@@ -83,6 +89,9 @@ def fit(
         if history.best_epoch == len(history.scores) - 1:
             best.update({name: value.detach().clone() for name, value in parameters.items()})
 
+    def learn(part: list[E], batch_size: int) -> None:
+        (loss(part) * len(part) / batch_size).backward()
+
     if not history.scores:
         assess()
     due = time.monotonic() + schedule.checkpoint_seconds
@@ -91,7 +100,9 @@ def fit(
             schedule.epochs, history.best_epoch + schedule.patience
         ):
             module.train()
-            batches = batches_by_length(examples, length, schedule.batch_size, f"{schedule.seed} {epoch}")
+            batches = batches_by_length(
+                of_epoch(epoch), length, schedule.batch_size, f"{schedule.seed} {epoch}"
+            )
             for batch in batches[history.step - epoch * per_epoch :]:
                 # Seeded by step, so that a resumed run draws the same dropout.
                 torch.manual_seed(schedule.seed * 1_000_003 + history.step)
@@ -99,9 +110,10 @@ def fit(
                 fall = (total - history.step) / max(total - warm_up, 1)
                 optimizer.param_groups[0]["lr"] = schedule.learning_rate * min(rise, fall, 1)
                 optimizer.zero_grad()
-                for start in range(0, len(batch), schedule.part_size):
-                    part = batch[start : start + schedule.part_size]
-                    (loss(part) * len(part) / len(batch)).backward()
+                parts = [
+                    batch[at : at + schedule.part_size] for at in range(0, len(batch), schedule.part_size)
+                ]
+                list(mapper(learn, parts, [len(batch)] * len(parts)))
                 if not nn.utils.clip_grad_norm_(parameters.values(), MAX_GRADIENT_NORM).isfinite():
                     raise StorymindError(f"training diverged in '{title}'; lower its learning_rate")
                 optimizer.step()

@@ -146,6 +146,7 @@ class Report:
                     "name": c.name,
                     "aliases": c.aliases,
                     "pronouns": c.pronouns,
+                    "role": c.role,
                     "narrator": c.is_narrator,
                     "mentions": mentions[c.character_id],
                 }

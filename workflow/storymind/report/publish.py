@@ -32,6 +32,7 @@ IF_LABELLED = _both("metrics", "desire_metrics")
 EXPORT = _both("desires_for_labelling")
 COMPARISON = _both("desire_systems", "desire_features")
 EXPERIMENTS = [*_both("experiments", "experiment_runs", "embedding_analysis"), "experiments.html"]
+READER = [f"model/characters/{name}" for name in (ADAPTER, NETWORK, MANIFEST)]
 # The hashes of all that was ever published to a folder, by file name.
 LEDGER = ".storymind-files.json"
 

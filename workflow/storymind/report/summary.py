@@ -32,6 +32,11 @@ def summary(output: Path) -> str:
         lines.append(
             f"The chapters of '{name}' share almost no names. If they are separate tales, add --collection."
         )
+    if unmatched := run["corrections_unmatched"]:
+        listed = "".join(f"\n  {entry}" for entry in unmatched[:MAX_LISTED] if entry)
+        lines.append(
+            f"Entries of the aliases file that matched nothing: {len(unmatched):,} (see run.json){listed}"
+        )
     lines += [f"The solver ran out of time on {late:,} of the stories; run.json names them."] if late else []
     lines += [
         f"Sentences: {rows['sentences']:,}; characters: {rows['characters']:,}; desires: {rows['desires']:,}."

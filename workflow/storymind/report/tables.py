@@ -39,7 +39,8 @@ class Tables:
             "characters": who
             | {"aliases": TEXT, "is_narrator": FLAG, "pronouns": TEXT}
             | _columns(WHOLE, "mentions n_sentences n_desires")
-            | probabilities,
+            | probabilities
+            | {"role": TEXT},
             "mentions": _columns(WHOLE, "character_id sentence_number start end"),
             "states": {"sentence_number": WHOLE, "sentence": TEXT, **who, "appears": FLAG}
             | dict.fromkeys(map(column_name, labels), TEXT)
@@ -158,7 +159,16 @@ def _people(analysis: Analysis, probabilities: np.ndarray) -> Iterator[tuple[Any
         own, who = places[one.character_id], (one.character_id, one.name)
         means = probabilities[own].mean(0).round(DIGITS).tolist()
         counts = mentions[one.character_id], len(own), desires[one.character_id]
-        yield "characters", *who, "|".join(one.aliases), one.is_narrator, one.pronouns, *counts, *means
+        yield (
+            "characters",
+            *who,
+            "|".join(one.aliases),
+            one.is_narrator,
+            one.pronouns,
+            *counts,
+            *means,
+            one.role,
+        )
         if one.is_narrator:
             words = sum(analysis.lengths[cast.nodes[place].sentence_number] for place in own)
             yield "narrators", *who, len(own), words, *means

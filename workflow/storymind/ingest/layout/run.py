@@ -44,7 +44,7 @@ def lay_out(story: Story) -> Story:
 
 
 def _as_given(story: Story) -> Draft:
-    draft, edits = Draft(story.text), []
+    draft, edits = Draft(story.text.replace("\xa0", " ")), []
     for chapter in story.chapters:
         draft.mark(chapter.start, Mark("chapter", chapter.title))
     for one in story.omissions:

@@ -64,9 +64,9 @@ function showStory(stored, back) {
     desires.replaceChildren(holders.length > 1 ? whose : "", list, inParts(list, shown, 8, (desire) => desireCard(story, desire, reader.open)));
   }
 
-  const cast = table(["Character", "Pronouns", "Mentions", ...DATA.tasks.map((task) => task.title), "Also called"], story.ranked, 15, (one) => [
+  const cast = table(["Character", "Role", "Pronouns", "Mentions", ...DATA.tasks.map((task) => task.title), "Also called"], story.ranked, 15, (one) => [
     [action(one.name, () => { select(one); portrait.scrollIntoView(); }), one.narrator && one.name !== "Narrator" && " (narrator)"],
-    one.pronouns, number(one.mentions), ...DATA.tasks.map((task) => commonest(one, task)), el("small", {}, one.aliases.slice(0, 3).join(", ")),
+    one.role, one.pronouns, number(one.mentions), ...DATA.tasks.map((task) => commonest(one, task)), el("small", {}, one.aliases.slice(0, 3).join(", ")),
   ]);
   const hasPeople = story.nodes.length > 0;
   const sections = [

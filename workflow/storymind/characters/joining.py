@@ -1,0 +1,83 @@
+"""Joins what a whole story shows to be one character, though no chain of links does."""
+
+from collections import Counter, defaultdict
+
+from storymind.annotate.syntax import SUBJECT, Parse
+from storymind.characters.entities import Entity, Phrase, Resolution, differ
+from storymind.characters.links import Links
+from storymind.characters.names import standard_title
+from storymind.characters.people import People
+
+# A name that links this strongly to somebody unnamed is theirs. Each further noun of theirs asks for more.
+NAMING, PER_NOUN = 0.5, 0.03
+
+
+def give_names(links: Links, resolution: Resolution) -> None:
+    """As in "A man came in. Tom was tired"."""
+    votes: dict[Entity, Counter[Entity]] = defaultdict(Counter)
+    for spot, phrase in links.phrases.items():
+        if phrase.kind == "name":
+            for entity, chance in links.linked(spot).items():
+                votes[entity][resolution.referents[phrase][0]] += chance  # type: ignore[assignment]
+    into, phrases = {}, resolution.phrases()
+    for entity, counts in votes.items():
+        [(named, vote)] = counts.most_common(1)
+        needed = NAMING + PER_NOUN * sum(phrase.kind == "noun" for phrase in phrases.get(entity, ()))
+        if (
+            not (entity.is_named or entity.is_narrator or differ(entity.gender, named.gender))
+            and vote > needed
+        ):
+            into[entity] = named
+    resolution.join(into)
+
+
+def join_descriptions(parse: Parse, resolution: Resolution) -> None:
+    """Nobody else is the nurse of "Kate is a nurse", or the friend of "her friend Sue"."""
+    at, phrases = {one.head: one for one in resolution.referents}, resolution.phrases()
+    names = {phrase.first: phrase for phrase in at.values() if phrase.kind == "name"}
+    into: dict[Entity, Entity] = {}
+    for entity, (phrase, *_) in ((one, own) for one, own in phrases.items() if own):
+        token = parse.tokens[phrase.head]
+        is_said_of = parse.child(phrase.head, "cop") is not None and not parse.children(phrase.head, "case")
+        described = parse.child(phrase.head, *SUBJECT) if is_said_of else None
+        described = token.head if token.relation == "appos" else described
+        other = names.get(phrase.head + 1) or at.get(-1 if described is None else described)
+        if phrase.kind == "noun" and other and not entity.is_named and not entity.is_narrator:
+            [meant] = resolution.referents[other]
+            if meant is not entity and meant not in into and meant.plural == entity.plural:
+                into |= {} if differ(meant.gender, entity.gender) else {entity: meant}
+    resolution.join(into)
+
+
+def join_bearers(parse: Parse, people: People, resolution: Resolution) -> None:
+    """All through a story, "my mother" is one person, and the first who was so called keeps the role."""
+    at, phrases = {one.head: one for one in resolution.referents}, resolution.phrases()
+    bearers: dict[object, Counter[Entity]] = defaultdict(Counter)
+    roles: dict[Entity, Counter[object]] = defaultdict(Counter)
+    for phrase, [entity] in resolution.referents.items():
+        possessors = (at[index] for index in parse.children(phrase.head, "nmod:poss") if index in at)
+        owner = next((resolution.referents[one][0] for one in possessors), None)
+        if phrase.kind == "name" and phrase.title:
+            bearers[None, (standard_title(phrase.title),)][entity] += 1
+        elif phrase.kind == "noun":
+            entity.owner = entity.owner or (
+                owner if phrase is phrases[entity][0] and owner is not entity else None
+            )
+            if _is_unique(parse, people, phrase, owner):
+                role = owner, (standard_title(phrase.key[0]), *phrase.key[1:])
+                bearers[role][entity] += 1
+                roles[entity][role] += 1
+    into: dict[Entity, Entity] = {}
+    for entity, own in roles.items():
+        counts = bearers[own.most_common(1)[0][0]]
+        bearer = max(counts, key=lambda one: counts[one] * (1 + one.is_named))
+        if not (entity.is_named or entity.is_narrator or bearer is entity or bearer in into):
+            into |= {} if differ(entity.gender, bearer.gender) else {entity: bearer}
+    resolution.join(into)
+
+
+def _is_unique(parse: Parse, people: People, phrase: Phrase, owner: Entity | None) -> bool:
+    if owner:
+        return phrase.key[0] in people.one_each and not parse.is_vocative(phrase.first, phrase.last)
+    is_capital = parse.tokens[phrase.head].word.istitle() and bool(parse.word_at(phrase.head, -1))
+    return is_capital and (parse.words[phrase.first] == "the" or not parse.quotation[phrase.head])
