@@ -123,7 +123,7 @@ def _name(entity: Entity, entities: Mapping[Entity, list[Phrase]], parse: Parse)
         usual = [name for name, count in names.items() if 5 * count >= max(names.values())]
         commonest = names.most_common(1)[0][0]
         usual += [name for name, count in names.items() if count >= 5 and name.startswith(f"{commonest} ")]
-        name = max(usual, key=lambda name: (len(name.split()), names[name]))
+        name = max(usual, key=lambda name: (len(name.removeprefix("Miss ").split()), names[name]))
         return (
             name.title() if name[0].isalpha() and (name.islower() or (name.isupper() and name[3:])) else name
         )

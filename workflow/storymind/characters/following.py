@@ -1,13 +1,13 @@
 """Follows the model's links from each spot back to a name, a voice or a newcomer."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from operator import itemgetter
 
 from storymind.annotate.syntax import Parse
 from storymind.characters.entities import Entity, Phrase, Resolution, Speech, Voices, differ
 from storymind.characters.links import Belief, Links
-from storymind.characters.names import Names, form_of
+from storymind.characters.names import COMMON, Names, form_of
 
 # A doubt among so many characters is carried along.
 KEPT = 6
@@ -27,6 +27,7 @@ class Follower:
         names: Names,
         resolution: Resolution,
         chains: Mapping[int, list[int]],
+        one_each: Container[str],
     ) -> None:
         self.parse, self.links, self.names, self.resolution = parse, links, names, resolution
         self._phrases, self._chains = phrases, chains
@@ -40,6 +41,25 @@ class Follower:
             if phrase.kind == "name" and (number := parse.quotation[phrase.head]):
                 is_called = parse.is_vocative(phrase.first, phrase.last)
                 self._named_in[number].setdefault(names.usual[phrase.head], is_called)
+
+        self._roles = self._own_kin(one_each)
+
+    def _own_kin(self, one_each: Container[str]) -> dict[int, Entity]:
+        """A narrator's "my aunt" is as good as a name, where a chain of links would stray to other women."""
+        parse, at = self.parse, {phrase.head: phrase for phrase in self._phrases}
+        uses: dict[tuple[Entity | None, tuple[str, ...]], list[Phrase]] = defaultdict(list)
+        for phrase in self.links.phrases.values():
+            owner = at.get(parse.child(phrase.head, "nmod:poss") or -1)
+            is_told = owner and owner.key == ("i",) and not parse.quotation[phrase.head]
+            if owner and is_told and phrase.kind == "noun" and phrase.key[0] in one_each:
+                uses[self._voice(owner), phrase.key].append(phrase)
+        return {
+            phrase.spot: entity
+            for (owner, _), own in uses.items()
+            if len(own) >= COMMON
+            for entity in [Entity(own[0].gender, own[0].plural, owner=owner)]
+            for phrase in own
+        }
 
     def follow(self) -> None:
         self._pass({})
@@ -57,13 +77,14 @@ class Follower:
 
     def _pass(self, hindsight: Mapping[int, Belief]) -> None:
         links = self.links
-        links.beliefs = {
+        roles = {spot: {entity: 1.0} for spot, entity in self._roles.items()}
+        links.beliefs = roles | {
             spot: {self.names.usual[one.head]: 1} for spot, one in links.phrases.items() if one.kind == "name"
         }
         for spot in (int(row[0]) for row in links.reading.order):
             if spot in links.voices:
                 links.beliefs[spot] = self._of_voice(spot, hindsight.get(spot, {}))
-            elif phrase := links.phrases.get(spot):
+            elif spot not in roles and (phrase := links.phrases.get(spot)):
                 links.beliefs[spot] = (self._of_name if phrase.kind == "name" else self._of_mention)(phrase)
 
     def _of_name(self, phrase: Phrase) -> Belief:

@@ -5,11 +5,15 @@ from collections import Counter, defaultdict
 from storymind.annotate.syntax import SUBJECT, Parse
 from storymind.characters.entities import Entity, Phrase, Resolution, differ
 from storymind.characters.links import Links
-from storymind.characters.names import standard_title
+from storymind.characters.names import KIN_TITLES, NAMESAKES, standard_title
 from storymind.characters.people import People
+
+# Whose, and what.
+Role = tuple[Entity | None, tuple[str, ...]]
 
 # A name that links this strongly to somebody unnamed is theirs. Each further noun of theirs asks for more.
 NAMING, PER_NOUN = 0.5, 0.03
+HEADS_OF_FAMILY = {"father", "mother", "husband", "wife"}
 
 
 def give_names(links: Links, resolution: Resolution) -> None:
@@ -52,8 +56,8 @@ def join_descriptions(parse: Parse, resolution: Resolution) -> None:
 def join_bearers(parse: Parse, people: People, resolution: Resolution) -> None:
     """All through a story, "my mother" is one person, and the first who was so called keeps the role."""
     at, phrases = {one.head: one for one in resolution.referents}, resolution.phrases()
-    bearers: dict[object, Counter[Entity]] = defaultdict(Counter)
-    roles: dict[Entity, Counter[object]] = defaultdict(Counter)
+    bearers: dict[Role, Counter[Entity]] = defaultdict(Counter)
+    roles: dict[Entity, Counter[Role]] = defaultdict(Counter)
     for phrase, [entity] in resolution.referents.items():
         possessors = (at[index] for index in parse.children(phrase.head, "nmod:poss") if index in at)
         owner = next((resolution.referents[one][0] for one in possessors), None)
@@ -67,13 +71,38 @@ def join_bearers(parse: Parse, people: People, resolution: Resolution) -> None:
                 role = owner, (standard_title(phrase.key[0]), *phrase.key[1:])
                 bearers[role][entity] += 1
                 roles[entity][role] += 1
+    surnames = {one: _surname(own) for one, own in phrases.items() if one.is_named and not one.plural}
+    families = defaultdict(list)
+    for entity, surname in surnames.items():
+        families[surname, entity.gender].append(entity)
+
+    def by_surname(owner: Entity | None, role: tuple[str, ...]) -> Entity | None:
+        """The only Mr. or Mrs., or the like, of the owner's surname who is no other kin of theirs."""
+        if owner not in surnames or not surnames[owner] or role[0] not in HEADS_OF_FAMILY:
+            return None
+        free = [
+            one
+            for one in families[surnames[owner], people.noun_kinds[role[0]]][:NAMESAKES]
+            if one is not owner
+            and all(whose is not owner or what == role for whose, what in roles.get(one, ()))
+            if (titles := {phrase.title for phrase in phrases[one]}) - {"", "miss", "master"}
+            if titles.isdisjoint(KIN_TITLES)
+        ]
+        return free[0] if len(free) == 1 else None
+
     into: dict[Entity, Entity] = {}
     for entity, own in roles.items():
         counts = bearers[own.most_common(1)[0][0]]
         bearer = max(counts, key=lambda one: counts[one] * (1 + one.is_named))
+        bearer = bearer if bearer.is_named else by_surname(*own.most_common(1)[0][0]) or bearer
         if not (entity.is_named or entity.is_narrator or bearer is entity or bearer in into):
             into |= {} if differ(entity.gender, bearer.gender) else {entity: bearer}
     resolution.join(into)
+
+
+def _surname(phrases: list[Phrase]) -> str:
+    full = (one for one in phrases if one.kind == "name" and (one.title or len(one.key) > 1))
+    return next((name for name, _ in Counter(one.key[-1] for one in full).most_common(1)), "")
 
 
 def _is_unique(parse: Parse, people: People, phrase: Phrase, owner: Entity | None) -> bool:

@@ -15,6 +15,7 @@ LIKELY = 0.5
 # A word is a name in all of its uses if the model says so of this share, and in none below the second.
 MOSTLY, RARELY = 0.6, 0.3
 ALWAYS = ("i", "he", "she")
+OFTEN, LONG_NAME = 10, 7
 
 
 def find_phrases(
@@ -52,7 +53,24 @@ def find_phrases(
         elif (chance > LIKELY and word[0].isalpha()) or (word in known and token.pos.startswith("NN")):
             noun = _noun(parse, people, index, spot)
             phrases += _name(parse, people, index, index, spot) if _serves_as_name(parse, noun) else [noun]
+    _respell([phrase for phrase in phrases if phrase.kind == "name"])
     return phrases
+
+
+def _respell(names: list[Phrase]) -> None:
+    """Em'ly is Emily, and a long name that once lacks a letter is misprinted."""
+    counts, spelling = Counter(word for name in names for word in name.key), {}
+    for word, count in counts.items():
+        for place in range(1, len(word) - 1) if word.isalpha() else ():
+            spelling[f"{word[:place]}'{word[place + 1 :]}"] = word
+            if (
+                count >= OFTEN
+                and len(word) >= LONG_NAME
+                and counts[slip := word[:place] + word[place + 1 :]] == 1
+            ):
+                spelling[slip] = word
+    for name in names:
+        name.key = tuple(spelling.get(word, word) for word in name.key)
 
 
 def _serves_as_name(parse: Parse, noun: Phrase) -> bool:

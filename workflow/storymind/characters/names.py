@@ -28,6 +28,9 @@ COMMON = 10
 NAMESAKES = 30
 CLOSE_TOKENS, APART_SHARE = 15, 0.03
 
+# These go with any other title.
+KIN_TITLES = {"aunt", "uncle", "brother", "sister", "cousin"}
+
 
 class Names(NamedTuple):
     """The likeliest character of each name, by its head; and all whom a form may mean."""
@@ -165,9 +168,14 @@ def _group(
             fitting = list(dict.fromkeys(bearers[standard_title(words[0])]))[:NAMESAKES]
         by_first_name = [full for full in fitting if len(full[1]) > 1 and full[1][0] == words[0]]
         same_title = [full for full in fitting if title and any(other == title for other, _ in groups[full])]
-        if title == "miss" and not by_first_name and sum(size(full) >= COMMON for full in fitting) > 1:
-            fitting = same_title = []  # one of several sisters
-        if same_title or by_first_name:
+        sisters = [full for full in fitting if size(full) >= COMMON] if title == "miss" else []
+        if len(sisters) > 1 and not by_first_name:
+            # The younger ones are called as Miss Anne is, and the eldest by the surname alone.
+            eldest = [full for full in sisters if full not in same_title]
+            fitting, same_title = sisters if len(eldest) == 1 else [], []
+        if fitting and len(sisters) > 1 and not by_first_name:
+            [fullest[form]] = eldest
+        elif same_title or by_first_name:
             fullest[form] = max(same_title or by_first_name, key=lambda full: likelihood(form, full))
         elif len(fitting) == 1 or (fitting and not title):
             fullest[form] = max(fitting, key=size)
@@ -195,9 +203,9 @@ def _shortenings(names: list[Phrase]) -> Counter[tuple[Form, Form]]:
 def _fits(form: Form, group: list[Form], genders: Mapping[Form, str]) -> bool:
     title, words = form
     full = group[0][1]
-    titles = {other for other, _ in group if other}
+    titles = {other for other, _ in group if other} - KIN_TITLES
     group_genders = {genders[member] for member in group if genders.get(member)}
-    if not set(words) <= set(full) or (title and titles and title not in titles):
+    if not set(words) <= set(full) or (title and titles and title not in titles | KIN_TITLES):
         return False
     # William Walter Elliot is no "Walter".
     if words[0] != full[0] and (words != full[-len(words) :] or len(words) > 1):

@@ -10,7 +10,7 @@ from storymind.characters.joining import give_names, join_bearers, join_descript
 from storymind.characters.links import Links
 from storymind.characters.mentions import find_phrases
 from storymind.characters.names import Form, name_entities
-from storymind.characters.narrator import narrators_names
+from storymind.characters.narrator import join_called_kin, narrators_names
 from storymind.characters.people import People
 from storymind.characters.voices import label_words, turn_voices
 from storymind.core.records import Annotation, Reading
@@ -35,7 +35,7 @@ def resolve(
         resolution = Resolution(Entity(is_narrator=True))
         names = name_entities(phrases, reading, parse, people, dict.fromkeys(narrators, resolution.narrator))
         resolution.turns = turn_voices(parse, people, phrases, names.usual) if parse.turns else {}
-        Follower(parse, links, phrases, names, resolution, chained).follow()
+        Follower(parse, links, phrases, names, resolution, chained, people.one_each).follow()
         give_names(links, resolution)
         return resolution
 
@@ -44,6 +44,7 @@ def resolve(
         resolution = follow(names)
     join_descriptions(parse, resolution)
     join_bearers(parse, people, resolution)
+    join_called_kin(parse, resolution)
     name_members(parse, resolution)
     return resolution
 
