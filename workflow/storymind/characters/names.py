@@ -208,7 +208,8 @@ def _fits(form: Form, group: list[Form], genders: Mapping[Form, str]) -> bool:
     if not set(words) <= set(full) or (title and titles and title not in titles | KIN_TITLES):
         return False
     # William Walter Elliot is no "Walter".
-    if words[0] != full[0] and (words != full[-len(words) :] or len(words) > 1):
+    surnames = {other[-1:] for _, other in group if len(other) > 1}
+    if words[0] != full[0] and words not in surnames:
         return False
     if genders.get(form) and group_genders and genders[form] not in group_genders:
         return False
