@@ -73,6 +73,14 @@ synonyms:
 one_each: [mother, father, husband, wife, aunt, uncle, grandmother, grandfather, stepmother, stepfather, boyfriend,
            girlfriend, fiance, fiancee, master, mistress, guardian, boss, landlord, landlady, parent, family, dog, cat]
 
+# With the same surname, these are one person.
+nicknames: {
+  thomas: [tom, tommy], william: [will, willy, bill, billy], richard: [dick, rick], robert: [bob, bobby, rob],
+  james: [jim, jimmy, jem], john: [jack, johnny], edward: [ned, ted, eddie], charles: [charley, charlie],
+  joseph: [joe], samuel: [sam], benjamin: [ben], daniel: [dan, danny], david: [dave, davy], michael: [mike],
+  henry: [harry], frederick: [fred, freddy], elizabeth: [eliza, lizzy, lizzie, beth], margaret: [meg, maggie],
+  catherine: [kate, kitty, cathy], susan: [sue], rebecca: [becky], sarah: [sally]}
+
 # A first guess at whom "he" or "she" means. A story's own titles and pronouns overrule it.
 first_names:
   he: [aaron, abel, abraham, adam, adrian, ahmed, al, alan, albert, alexander, alfred, ali, allen, amir,

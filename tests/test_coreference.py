@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from helpers import PEOPLE, SMALL_ENCODER, cast_of, snakemake, write_csv, write_yaml
+from helpers import PEOPLE, SMALL_ENCODER, cast_of, laid_out, snakemake, write_csv, write_yaml
 from storymind import StorymindError, analyze
 from storymind.characters.pairs import ADDRESSEE, NAME, NOUN, SORTS, SPEAKER, Pairs, Place
 from storymind.characters.training.corpora import read_corpus
@@ -154,3 +154,34 @@ def test_a_corpus_whose_offsets_miss_its_text_is_refused(tmp_path):
     (write_corpus(tmp_path) / "train" / "texts" / "0.txt").write_text("Short.")
     with pytest.raises(StorymindError, match=r"texts/0\.txt is missing, or its offsets"):
         read_corpus(tmp_path, "train", PEOPLE)
+
+
+def names_of(text):
+    return [character.name for character in cast_of(text).characters]
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("Emily sang. Little Em'ly wept.", 1),
+        ("Thomas Hale rode in. Tommy Hale sat down. T. Hale signed the book.", 1),
+        ('"Pray," said Anne, "sit down. I pray that he comes."', 2),
+    ],
+)
+def test_another_spelling_or_an_exclamation_is_no_new_character(text, count):
+    assert len(names_of(text)) == count
+
+
+def test_a_quoted_letter_is_by_whoever_signs_it():
+    words = "I have waited long for a word from you, and I can wait no more. " * 5
+    text = f'Felix Ward had gone. Clara opened the note.\n\n"{words}F. W.\n\n"I shall call at noon."'
+    cast = cast_of(text)
+    assert [cast.characters[one.speaker_id - 1].name for one in cast.quotations] == ["Felix Ward"] * 2
+
+
+def test_a_narrators_aunt_stays_one_woman_among_others():
+    day = "Mrs. Crane came in, and she sat down. My aunt poured the tea. Miss Lovell smiled at my aunt.\n\n"
+    cast = cast_of("I lived by the sea. " + day * 6)
+    text = laid_out("I lived by the sea. " + day * 6).text
+    aunts = {one.character_id for one in cast.mentions if text[one.start : one.end].lower() == "my aunt"}
+    assert [cast.characters[one - 1].name for one in aunts] == ["My aunt"]

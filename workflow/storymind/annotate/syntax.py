@@ -53,6 +53,13 @@ class Parse:
             found += self.children(node)
         return sorted(found)
 
+    def runs_on(self, first: int) -> bool:
+        """Whether the quotation there goes on from one that the last paragraph left open."""
+        is_open = (
+            first > 0 and self.quotation[first - 1] and self.paragraph(first - 1) < self.paragraph(first)
+        )
+        return bool(is_open) and self.words[first][0] not in "—―–-"
+
     def word_at(self, index: int, offset: int) -> str:
         """The word `offset` places from `index`, or nothing beyond the sentence."""
         other = index + offset

@@ -8,6 +8,7 @@ from storymind.annotate.syntax import Parse
 from storymind.characters.entities import Entity, Phrase, Resolution, Speech, Voices, differ
 from storymind.characters.links import Belief, Links
 from storymind.characters.names import COMMON, Names, form_of
+from storymind.characters.signatures import signers
 
 # A doubt among so many characters is carried along.
 KEPT = 6
@@ -15,7 +16,6 @@ KEPT = 6
 AGAINST, OF_ONESELF, CHAINED, NEW_VOICE = 0.03, 0.2, 2.0, 0.1
 # Added: for a name's usual bearer, for who is called, for the addressee as "you", and for a later voice.
 USUAL, CALLED, YOU, LATER = 0.6, 0.5, 2.0, 0.01
-DASHES = "—―–-"
 
 
 class Follower:
@@ -42,6 +42,7 @@ class Follower:
                 is_called = parse.is_vocative(phrase.first, phrase.last)
                 self._named_in[number].setdefault(names.usual[phrase.head], is_called)
 
+        self._signers = signers(parse, phrases, names.usual)
         self._roles = self._own_kin(one_each)
 
     def _own_kin(self, one_each: Container[str]) -> dict[int, Entity]:
@@ -98,10 +99,9 @@ class Follower:
     def _of_voice(self, spot: int, hindsight: Belief) -> Belief:
         parse, links = self.parse, self.links
         is_speaker, first = spot in links.quotations, links.voices[spot]
-        # A speech that runs over paragraphs closes only the last of them.
-        earlier = self._speakers.get(parse.quotation[first - 1]) if first else None
-        is_open = earlier is not None and links.paragraphs[earlier] < links.paragraphs[spot]
-        if earlier is not None and is_open and parse.words[first][0] not in DASHES:
+        if is_speaker and (signer := self._signers.get(parse.quotation[first])):
+            return {signer: 1}
+        if parse.runs_on(first) and (earlier := self._speakers.get(parse.quotation[first - 1])) is not None:
             return links.beliefs[earlier + (not is_speaker)]
         mass = links.supported(spot)
         mass[self._new[spot]] = NEW_VOICE * links.newcomer(spot)

@@ -8,6 +8,7 @@ from storymind.annotate.syntax import NOUN_MODIFIERS, Parse
 from storymind.characters.entities import Phrase
 from storymind.characters.pairs import NAME, NOUN, PRONOUN
 from storymind.characters.people import People
+from storymind.characters.spelling import respell
 from storymind.characters.words import PRONOUNS
 from storymind.core.records import Reading
 
@@ -15,7 +16,6 @@ LIKELY = 0.5
 # A word is a name in all of its uses if the model says so of this share, and in none below the second.
 MOSTLY, RARELY = 0.6, 0.3
 ALWAYS = ("i", "he", "she")
-OFTEN, LONG_NAME = 10, 7
 
 
 def find_phrases(
@@ -53,24 +53,22 @@ def find_phrases(
         elif (chance > LIKELY and word[0].isalpha()) or (word in known and token.pos.startswith("NN")):
             noun = _noun(parse, people, index, spot)
             phrases += _name(parse, people, index, index, spot) if _serves_as_name(parse, noun) else [noun]
-    _respell([phrase for phrase in phrases if phrase.kind == "name"])
+    phrases = _without_exclamations(parse, phrases)
+    respell([phrase for phrase in phrases if phrase.kind == "name"], people)
     return phrases
 
 
-def _respell(names: list[Phrase]) -> None:
-    """Em'ly is Emily, and a long name that once lacks a letter is misprinted."""
-    counts, spelling = Counter(word for name in names for word in name.key), {}
-    for word, count in counts.items():
-        for place in range(1, len(word) - 1) if word.isalpha() else ():
-            spelling[f"{word[:place]}'{word[place + 1 :]}"] = word
-            if (
-                count >= OFTEN
-                and len(word) >= LONG_NAME
-                and counts[slip := word[:place] + word[place + 1 :]] == 1
-            ):
-                spelling[slip] = word
-    for name in names:
-        name.key = tuple(spelling.get(word, word) for word in name.key)
+def _without_exclamations(parse: Parse, phrases: list[Phrase]) -> list[Phrase]:
+    """ "Pray," opens a speech as a call does. But it stands nowhere else, unless as a common word."""
+    names = [phrase for phrase in phrases if phrase.kind == "name"]
+    placed = {
+        one.key
+        for one in names
+        if one.first < one.last or not parse.quotation[one.head] or parse.word_at(one.head, -1).isalnum()
+    }
+    heads = {one.head for one in names}
+    common = {token.word for index, token in enumerate(parse.tokens) if index not in heads}
+    return [one for one in phrases if one.head not in heads or one.key in placed or one.key[0] not in common]
 
 
 def _serves_as_name(parse: Parse, noun: Phrase) -> bool:

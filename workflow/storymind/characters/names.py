@@ -134,7 +134,11 @@ def _group(
                 for other in groups[full]
             ),
             # A heroine called Mary is not the Lady Mary Grierson who is named once.
-            is_common and not by_surname and size(full) <= 2 and len(full[1]) + bool(full[0]) > 2,
+            is_common
+            and len(words) == 1
+            and not by_surname
+            and size(full) <= 2
+            and len(full[1]) + bool(full[0]) > 2,
             # Mrs. Charles Musgrove is so called to tell her from Mrs. Musgrove.
             by_surname and full[0] == "mrs" and full[1][0] in people.first_names["he"],
             # Families have many women, and only a title in common shows that two often used names are one's.

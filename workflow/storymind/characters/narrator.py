@@ -9,7 +9,7 @@ from storymind.characters.people import People
 
 # A name is the narrator's if it is mostly spoken, often as a call, and mostly answered by the narrator.
 SPOKEN_SHARE, CALL_SHARE, ANSWERED_SHARE = 0.8, 0.3, 0.45
-MIN_CALLS, KIN_ANSWERS = 2, 5
+MIN_CALLS, KIN_ANSWERS, KIN_SHARE = 2, 5, 0.35
 # The narration hardly ever has it as a subject.
 ACTING_SHARE = 0.1
 
@@ -58,7 +58,7 @@ def join_called_kin(parse: Parse, resolution: Resolution) -> None:
         if entity.is_named and not entity.is_narrator and (answers := _answers(parse, speaking, calls, None)):
             [(kin, count)] = answers.most_common(1)
             is_kin = kin and kin.owner is resolution.narrator and not (kin.is_named or kin.is_narrator)
-            is_answered = count >= max(KIN_ANSWERS, ANSWERED_SHARE * answers.total())
+            is_answered = count >= max(KIN_ANSWERS, KIN_SHARE * answers.total())
             if kin and is_kin and is_answered and not differ(kin.gender, entity.gender):
                 into[entity] = kin
     for kin in into.values():

@@ -15,6 +15,7 @@ class People(BaseModel):
     nouns: dict[Literal["he", "she", "any", "group", "animal"], set[str]]
     synonyms: list[list[str]]
     one_each: set[str] = set()
+    nicknames: dict[str, list[str]] = {}
     first_names: dict[Literal["he", "she"], set[str]]
 
     @cached_property
