@@ -120,10 +120,11 @@ encoder:
   # training that starts from it, unless you change more here than `window_tokens` and `dropout`.
   name: FacebookAI/roberta-base
   revision: e2da8e2f811d1448a5b465c236feacd80ffbac7b
-  # `story` reads a story once. `node` is the paper's: an input for each node and task.
-  reading: story
-  # Tokens in one pass. Longer stories are read in overlapping windows.
-  window_tokens: 192
+  # `mentions` reads the plain text once, and pools where a character is mentioned or speaks. `story` writes
+  # the characters' names after each sentence. `node` is the paper's: an input for each node and task.
+  reading: mentions
+  # Tokens in one pass. Longer stories are read in several windows.
+  window_tokens: 256
   # Only this many of its layers are used, from the bottom. `null` uses all.
   layers: null
   dropout: 0.1
@@ -139,8 +140,10 @@ network:
   # `shared`: one R-GCN for all tasks, with residual connections and reversed edges. `paper`: equation 1.
   design: shared
   hidden: 256
-  # R-GCN layers; 0 ignores the graph's edges.
-  graph_layers: 2
+  # R-GCN layers; 0 ignores the graph's edges. `auto` takes as many as `model` has. The shipped one has none,
+  # which was better on validation; then `auto` is 2 if you change the relations, pre-train the graph, or
+  # compare variants.
+  graph_layers: auto
   # The relations' matrices are mixtures of this many; with 0, each relation has its own.
   bases: 4
   dropout: 0.1
@@ -150,7 +153,8 @@ network:
 # Training on unlabelled stories, before `tune`.
 pretrain:
   # `none`; the paper's `masking`, `link` or `sentiment`; or `teacher`: imitate the probabilities of larger
-  # models that are first tuned on the labels.
+  # models that are first tuned on the labels. `rehearsal` is no step of its own: `tune` also imitates `model`
+  # on these stories, `epochs` times in all, and so forgets less.
   objective: none
   # Files, folders or corpora, as for `input`. Stories of the labelled input are left out.
   input: []
@@ -208,6 +212,8 @@ train:
   batch_size: 32
   patience: 3
   seed: 0
+  # Then scales the probabilities to fit the validation stories: `all`, those that are `cued`, or `none`.
+  calibrate: none
 
 # Neural potentials for states and transitions, which inference uses if the model has them.
 potentials:

@@ -131,9 +131,9 @@ def recipe_seconds(folder: Path) -> dict[str, float]:
 
     ours = EncoderWeights(load_config().encoder, labels, None).load(Runtime.choose("cpu", "auto"))
     weights = sum(w.numel() for name, w in paper.backbone.named_parameters() if name.startswith("encoder."))
-    results["operations"] = (
-        2 * weights * sum(len(ours.read(script_of(graph))) for graph in graphs) / len(graphs)
-    )
+    texts = [" ".join(sentence.text for sentence in graph.sentences) for graph in graphs]
+    # Twice: for who is who, and for the states.
+    results["operations"] = 2 * 2 * weights * sum(map(len, ours.tokenizer(texts)["input_ids"])) / len(graphs)
     matrix, rates = torch.randn(2048, 2048).to(ours.backbone.dtype), []
     for _ in range(20):
         start = time.perf_counter()

@@ -165,10 +165,13 @@ def names_of(text):
     [
         ("Emily sang. Little Em'ly wept.", 1),
         ("Thomas Hale rode in. Tommy Hale sat down. T. Hale signed the book.", 1),
+        ("Thomas Hale rode in. Tommy Hale sat down. Tommy laughed.", 1),
+        ("John Hale and Jack Hale rowed.", 2),
+        ("Mrs. March sewed. Later Aunt March came to call.", 2),
         ('"Pray," said Anne, "sit down. I pray that he comes."', 2),
     ],
 )
-def test_another_spelling_or_an_exclamation_is_no_new_character(text, count):
+def test_another_spelling_or_an_exclamation_is_no_new_character_but_a_relative_is(text, count):
     assert len(names_of(text)) == count
 
 

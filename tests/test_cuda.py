@@ -8,7 +8,6 @@ from storymind.nn.runtime import Runtime
 from storymind.nn.stored import SHIPPED
 from storymind.nn.tensors import trainable
 from storymind.states.embed import embed
-from storymind.states.encoder_input import script_of
 from storymind.states.predict import predict
 from storymind.states.tune import JointModel
 from storymind.states.warm_start import Start
@@ -40,9 +39,7 @@ def test_cuda_scores_states_and_desires_as_the_cpu_does():
 
 def test_a_padded_batch_has_finite_gradients():
     model = JointModel(Start.of(STATES, []), Runtime.choose("cuda", "auto"), seed=0).train()
-    model.network(
-        model.encoder([model.encoder.read(script_of(graph)) for graph in GRAPHS]), GRAPHS
-    ).sum().backward()
+    model.network(model.encoder(GRAPHS), GRAPHS).sum().backward()
     assert all(
         weight.grad.isfinite().all() for weight in trainable(model).values() if weight.grad is not None
     )

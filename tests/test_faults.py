@@ -108,7 +108,7 @@ def test_one_story_more_redoes_no_other_and_a_withdrawn_one_leaves_no_trace(shel
     assert storymind("analyze", shelf, "--out", whole).returncode == 0
     after = pd.read_csv(whole / "states.csv")
     pd.testing.assert_frame_equal(after[after.story_id != "quentina"].reset_index(drop=True), before)
-    assert len(cached(whole).items() - work.items()) == 2
+    assert len(cached(whole).items() - work.items()) == 3  # annotate, read and embed
 
     (shelf / "quentina.txt").unlink()
     assert storymind("analyze", shelf, "--out", whole).returncode == 0

@@ -12,6 +12,7 @@ from storymind import StorymindError
 from storymind.config import load_config
 from storymind.core.labels import of_task, qualified
 from storymind.core.records import Coupling, Graph, Node, Scores
+from storymind.resolved import Resolved
 from storymind.states.infer.grounding import Couplings, Grounder
 from storymind.states.infer.program import Infeasible, Program
 from storymind.states.infer.run import check_rules, infer
@@ -94,7 +95,7 @@ def test_the_program_scores_transitions_by_their_formula():
 def labelled(logits, transitions=TRANSITIONS, characters=1, **settings):
     config = load_config({"infer": {"transition_weight": 1.0} | settings})
     architecture = Architecture(
-        encoder=config.encoder, network=config.network, labels=LABELS, relations=RELATIONS
+        encoder=config.encoder, network=Resolved(config).network_in_use, labels=LABELS, relations=RELATIONS
     )
     model = Manifest(
         architecture=architecture, thresholds=dict.fromkeys(LABELS, 0.5), transitions=transitions
@@ -212,7 +213,7 @@ def test_only_the_rules_that_conflict_are_named(tmp_path):
 def test_neural_potentials_take_the_place_of_the_logits_and_transitions(config, weight, second):
     thresholds = dict.fromkeys(LABELS, 0.5)
     architecture = Architecture(
-        encoder=config.encoder, network=config.network, labels=LABELS, relations=RELATIONS
+        encoder=config.encoder, network=Resolved(config).network_in_use, labels=LABELS, relations=RELATIONS
     )
     model = Manifest(
         architecture=architecture,

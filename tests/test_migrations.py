@@ -15,7 +15,7 @@ from storymind.nn.stored import SHIPPED
 MODELS = Path(__file__).parent / "models"
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_released_model_gives_its_old_labels(version):
     folder = MODELS / f"format-{version}"
     assert json.loads((folder / "states" / "model.json").read_text())["format_version"] == version

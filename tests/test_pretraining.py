@@ -79,7 +79,8 @@ def test_teachers_are_averaged():
     ("objective", "trains_graph"), [(masking, False), (link_prediction, True), (node_sentiment, True)]
 )
 def test_each_objective_falls_and_trains_what_the_paper_says(objective, trains_graph):
-    recipe = Resolved(load_config({"encoder": {"layers": 2, "pooled_layers": 1}})).recipe
+    settings = {"encoder": {"layers": 2, "pooled_layers": 1}, "pretrain": {"objective": "link"}}
+    recipe = Resolved(load_config(settings)).recipe
     model = JointModel(Start.of(recipe, []), Runtime.choose("cpu", "auto"), 0)
     graphs = [graph_of(story) for story in read(SAMPLE)[:4]]
     head, loss_of = objective(model, graphs)

@@ -80,7 +80,7 @@ OTHER_VALUES = {
     },
     **{"threshold": 0.4, "transition_weight": 0.5, "layers": 3, "limit": 5, "sheet": "b", "id_column": "b"},
     **{"text_column": ["b"], "label_columns": ["maslow"], "without_relations": ["NEXT"], "enable": ["a"]},
-    **{"disable": ["a"]},
+    **{"disable": ["a"], "graph_layers": 3, "calibrate": "all"},
     **{"corpora": {"wordnet": {"sha256": "0"}}},
 }
 

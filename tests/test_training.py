@@ -18,13 +18,13 @@ from storymind.nn.stored import SHIPPED
 from storymind.resolved import Resolved
 from storymind.states.convolution import AppliedConvolution, convolution, edge_tensor
 from storymind.states.embed import embed
-from storymind.states.encoder import StoryEncoder
 from storymind.states.encoder_input import Script
 from storymind.states.examples import Example, Splits, examples_of, passages
 from storymind.states.manifest import EncoderWeights
 from storymind.states.network import load_network
 from storymind.states.objective import tune_thresholds
 from storymind.states.predict import predict
+from storymind.states.story_encoder import StoryEncoder
 from storymind.states.transitions import fit_transitions
 from storymind.states.warm_start import Start
 
@@ -59,7 +59,7 @@ def test_the_papers_input_keeps_its_label_sentence_whole(config):
         f"<s> Al ran.</s></s> Al ran. Al sat. Al is {labels}.</s>" for labels in ("joy, fear", "food")
     ]
     assert (len(reading.windows[2].ids), texts[2].endswith(" Bo is joy, fear.</s>")) == (40, True)
-    assert paper([reading]).shape == (3, 2 * 768)
+    assert paper.encode([reading]).shape == (3, 2 * 768)
 
 
 @pytest.mark.parametrize("precision", ["auto", "int8"])
@@ -101,7 +101,10 @@ def test_a_story_is_encoded_alike_alone_and_in_a_batch(encoder):
         short.windows[0].ids[:-1]
     )
     torch.testing.assert_close(
-        encoder([long, short]), torch.cat([encoder([long]), encoder([short])]), atol=1e-4, rtol=1e-4
+        encoder.encode([long, short]),
+        torch.cat([encoder.encode([one]) for one in (long, short)]),
+        atol=1e-4,
+        rtol=1e-4,
     )
 
 

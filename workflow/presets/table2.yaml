@@ -2,6 +2,8 @@
 # labels, so it favours no variant, and every seed trains on cached embeddings.
 graph:
   connectives: resources/connectives.yaml
+network: {graph_layers: 2}
+encoder: {reading: story, window_tokens: 192}
 pretrain:
   input: [corpus:rocstories]
   stories: 3000

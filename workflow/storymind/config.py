@@ -55,7 +55,8 @@ class Located(str):
 INCIDENTAL, UNCACHED = "incidental", "uncached"
 # The code of each part that a model may have.
 IMPLEMENTATIONS = {
-    "story": "storymind.states.encoder:StoryEncoder",
+    "mentions": "storymind.states.mention_encoder:MentionEncoder",
+    "story": "storymind.states.story_encoder:StoryEncoder",
     "node": "storymind.paper.encoder:NodeEncoder",
     "shared": "storymind.states.network:SharedNetwork",
     "paper": "storymind.paper.network:PaperNetwork",
@@ -126,11 +127,12 @@ class Backbone(Pretrained):
 class EncoderSettings(Backbone):
     window_tokens: Annotated[int, Field(ge=32)]
     pooled_layers: Size
-    reading: Literal["story", "node"] = "story"
+    reading: Literal["mentions", "story", "node"] = "story"
 
-    def fits(self, other: "EncoderSettings") -> bool:
+    def fits(self, other: "EncoderSettings", *but: str) -> bool:
         """Whether the same weights serve both."""
-        return self.model_dump(exclude=FREE_OF_WEIGHTS) == other.model_dump(exclude=FREE_OF_WEIGHTS)
+        free = FREE_OF_WEIGHTS.union(but)
+        return self.model_dump(exclude=free) == other.model_dump(exclude=free)
 
 
 class NetworkSettings(Section):
@@ -140,6 +142,10 @@ class NetworkSettings(Section):
     dropout: Annotated[float, Field(ge=0, lt=1)]
     design: Literal["shared", "paper"] = "shared"
     label_correlation: bool = False
+
+
+class NetworkChoice(NetworkSettings):
+    graph_layers: Literal["auto"] | Count  # type: ignore[assignment]
 
 
 class Schedule(Section):
@@ -162,8 +168,12 @@ class Tune(Schedule):
     start: Literal["model", "scratch"]
 
 
+class Train(Schedule):
+    calibrate: Literal["none", "all", "cued"]
+
+
 class Pretrain(Schedule):
-    objective: Literal["none", "teacher", "masking", "link", "sentiment"]
+    objective: Literal["none", "teacher", "rehearsal", "masking", "link", "sentiment"]
     input: Annotated[list[File], BeforeValidator(_listed), INCIDENTAL]  # its stories count instead
     stories: Annotated[int, Field(ge=2)]
 
@@ -259,11 +269,11 @@ class Config(Section):
     characters: CharacterSettings
     graph: GraphSettings
     encoder: EncoderSettings
-    network: NetworkSettings
+    network: NetworkChoice
     pretrain: Pretrain
     teacher: Teacher
     tune: Tune
-    train: Schedule
+    train: Train
     potentials: PotentialSettings
     infer: Infer
     experiments: Experiments

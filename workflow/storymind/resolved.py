@@ -14,6 +14,7 @@ from storymind.config import (
     CharacterEncoder,
     Config,
     EncoderSettings,
+    NetworkSettings,
     Variant,
     load_config,
     preset,
@@ -22,7 +23,7 @@ from storymind.core.errors import StorymindError, suggest
 from storymind.core.files import RESULTS, locate, read_yaml
 from storymind.core.labels import ExpectedLabels, LabelSets, load_label_sets, normal
 from storymind.core.records import Story
-from storymind.core.stage import Made
+from storymind.core.stage import UNLABELLED, Made
 from storymind.desires.manifest import JudgeManifest
 from storymind.graph.relations import Connectives, Relations
 from storymind.ingest.sources import Source, corpus_source, find_sources
@@ -31,6 +32,7 @@ from storymind.nn.stored import PARTS, find_model
 from storymind.states.manifest import EncoderWeights, Manifest, Recipe
 
 BYTES_PER_SHARD = 20_000_000
+GRAPH_LAYERS, OF_GRAPH = 2, ("link", "sentiment")
 # All variants read the same stories.
 SHARED_SETTINGS = {"input", "output", "mode", "learn", "shards", "corpora", "experiments"}
 
@@ -55,17 +57,21 @@ class Resolved:
         self.stored_states, stored_judge, self.stored_reader = stored
         self.reader_start = self.stored_reader if config.characters.tune.start == "model" else None
         self.manifest, objective = Manifest.load(self.stored_states), config.pretrain.objective
-        self.teacher_model = Made("tune_teacher")
+        rehearses = objective == "rehearsal"
+        self.teacher_model = self.stored_states if rehearses else Made("tune_teacher")
+        rehearsal = UNLABELLED, Made("teach"), config.pretrain.epochs
+        self.rehearsal = rehearsal if rehearses and config.tune.epochs else None
         others: list[Any] = [({"teacher": other | {"others": []}},) for other in config.teacher.others]
-        self.teachers = [self.teacher_model, *(Made("tune_teacher", overrides=other) for other in others)]
+        self.teachers = [Made("tune_teacher"), *(Made("tune_teacher", overrides=other) for other in others)]
         self.taught = [Made("teach", overrides=teacher.overrides) for teacher in self.teachers]
-        self.pretrained = {"none": None, "teacher": Made("distil")}.get(objective, Made("pretrain"))
+        first = {"none": None, "rehearsal": None, "teacher": Made("distil")}
+        self.pretrained = first.get(objective, Made("pretrain"))
         # The paper's encoder is made of the label sets, which only `tune` looks for.
         tunes = config.tune.epochs or self.encoder_in_use.reading == "node"
         self.tuned = Made("tune") if tunes else self.pretrained
         trained = Made("train" if config.potentials.training == "none" else "potentials")
         self.states_model = trained if self.trains else self.stored_states
-        self.first_graph_model = Made("pretrain" if objective in ("link", "sentiment") else "train")
+        self.first_graph_model = Made("pretrain" if objective in OF_GRAPH else "train")
         self.trained_model = {"states": trained, "desires": Made("tune_judge"), None: None}[self.learns]
         self.judge_start = stored_judge if config.desires.tune.start == "model" else None
         self.judge_model = Made("tune_judge") if self.learns == "desires" else stored_judge
@@ -162,14 +168,26 @@ class Resolved:
         return settings if self.trains else stored
 
     @property
+    def network_in_use(self) -> NetworkSettings:
+        config, settings = self.config, self.config.network.model_dump()
+        if settings["graph_layers"] == "auto":
+            has_own_relations = config.graph.connectives != "model" or config.graph.without_relations
+            uses_graph = (
+                has_own_relations or config.pretrain.objective in OF_GRAPH or config.experiments.variants
+            )
+            stored = self.manifest.architecture.network.graph_layers
+            settings["graph_layers"] = stored or GRAPH_LAYERS * bool(uses_graph)
+        return NetworkSettings(**settings)
+
+    @property
     def recipe(self) -> Recipe:
         earlier = self.stored_states if self.config.tune.start == "model" else None
-        return Recipe(self.encoder_in_use, self.config.network, self.relations, self.expected_labels, earlier)
+        return Recipe(self.encoder_in_use, self.network_in_use, self.relations, self.expected_labels, earlier)
 
     @property
     def teacher_recipe(self) -> Recipe:
         return Recipe(
-            self.config.teacher.encoder, self.config.network, self.relations, self.expected_labels, None
+            self.config.teacher.encoder, self.network_in_use, self.relations, self.expected_labels, None
         )
 
     @property

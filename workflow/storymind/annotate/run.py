@@ -41,9 +41,12 @@ def _annotate(story: Story, settings: Annotate, cache: StoryCache, mapper: Mappe
         return Annotation(story.story_id, "empty")
     if language := foreign_language(story.text):
         return Annotation(story.story_id, f"not English (nearest to {language})")
+    paragraphs = itertools.accumulate(
+        int(not given.start or story.text[given.start - 1] == "\n") for given in story.sentences
+    )
     sentences = [
-        Sentence(given.number, given.start, given.end, 1, 1, story.text[given.start : given.end])
-        for given in story.sentences
+        Sentence(given.number, given.start, given.end, 1, paragraph, story.text[given.start : given.end])
+        for given, paragraph in zip(story.sentences, paragraphs, strict=True)
     ] or split_sentences(
         story.text,
         load_corenlp(settings).split,

@@ -1,14 +1,14 @@
 """Names the characters that were found, or ties them to the cast that the input gave."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from storymind.annotate.syntax import Parse
 from storymind.characters.entities import Entity, Phrase
 from storymind.core.labels import NARRATOR
-from storymind.core.records import Cast, Character
+from storymind.core.records import Cast, Character, GivenState
 
 NARRATOR_WORDS = {"i", "me", "myself", "narrator"}
 FILLER = {"the", "a", "an", "my", "his", "her", "their", "our", "s"}
@@ -51,8 +51,13 @@ def found_cast(entities: Mapping[Entity, list[Phrase]], parse: Parse) -> list[Me
     ]
 
 
-def given_cast(names: list[str], entities: Mapping[Entity, list[Phrase]], parse: Parse) -> list[Member]:
-    """Each entity's mentions go to the given character who shares most words with it."""
+def given_cast(
+    states: list[GivenState], entities: Mapping[Entity, list[Phrase]], parse: Parse
+) -> list[Member]:
+    """An entity goes to the given character whose marked words it has, or who shares most words with it."""
+    names, marked = list(dict.fromkeys(state.character for state in states)), defaultdict(list)
+    for state in states:
+        marked[state.mention].append(state.character)
     same: dict[str, dict[Entity, list[Phrase]]] = {name: {} for name in names}
     words = {name: name_words(name) for name in names}
     narrators = [name for name in names if words[name] and words[name] <= NARRATOR_WORDS]
@@ -64,10 +69,13 @@ def given_cast(names: list[str], entities: Mapping[Entity, list[Phrase]], parse:
             )
             for name in names
         }
-        for name in (
-            narrators[:1]
-            if entity.is_narrator
-            else sorted(filter(overlap.__getitem__, names), key=overlap.__getitem__)[-1:]
+        words_of_it = (token for one in phrases for token in parse.tokens[one.first : one.last + 1])
+        heads = {parse.tokens[one.head].start for one in phrases}
+        heads |= {token.start for token in words_of_it if token.pos == "NNP" and entity.is_named}
+        votes = Counter(name for head in sorted(heads) for name in marked.get(head, ()))
+        alike = sorted(filter(overlap.__getitem__, names), key=overlap.__getitem__)[-1:]
+        for name in [name for name, _ in votes.most_common(1)] or (
+            narrators[:1] if entity.is_narrator else alike
         ):
             same[name][entity] = phrases
     return [
@@ -81,7 +89,8 @@ def give_roles(cast: Cast) -> None:
     most = max(counts.values(), default=0)
     for one in cast.characters:
         count = counts[one.character_id]
-        one.role = "main" if count >= most ** (2 / 3) else "minor" if count >= most ** (1 / 3) else "passing"
+        role = "main" if count >= most ** (2 / 3) else "minor" if count >= most ** (1 / 3) else "passing"
+        one.role = role if count else ""
 
 
 def _member(

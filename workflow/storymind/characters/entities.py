@@ -50,6 +50,7 @@ class Resolution:
     """`speech` is by the number of a quotation, and `turns` by that of a labelled or signed sentence."""
 
     narrator: Entity
+    found: list[Phrase] = field(default_factory=list)  # whether or not they mean anybody
     referents: dict[Phrase, list[Entity]] = field(default_factory=dict)
     speech: dict[int, Speech] = field(default_factory=dict)
     turns: dict[int, Voices] = field(default_factory=dict)

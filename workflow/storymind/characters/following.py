@@ -50,7 +50,9 @@ class Follower:
         parse, at = self.parse, {phrase.head: phrase for phrase in self._phrases}
         uses: dict[tuple[Entity | None, tuple[str, ...]], list[Phrase]] = defaultdict(list)
         for phrase in self.links.phrases.values():
-            owner = at.get(parse.child(phrase.head, "nmod:poss") or -1)
+            owner = next(
+                (at[index] for index in parse.children(phrase.head, "nmod:poss") if index in at), None
+            )
             is_told = owner and owner.key == ("i",) and not parse.quotation[phrase.head]
             if owner and is_told and phrase.kind == "noun" and phrase.key[0] in one_each:
                 uses[self._voice(owner), phrase.key].append(phrase)

@@ -68,7 +68,7 @@ def _of_they(
     parse: Parse, pronoun: Phrase, linked: Entity, near: list[Phrase], resolution: Resolution, voices: Voices
 ) -> list[Entity]:
     """It is not one person after "Ben bought apples" or "Ben met Ada"."""
-    if any(token.pos == "NNS" for token in parse.tokens[near[0].head + 1 if near else 0 : pronoun.head]):
+    if near and any(token.pos == "NNS" for token in parse.tokens[near[0].head + 1 : pronoun.head]):
         return []
     number = parse.tokens[pronoun.head].sentence_number
     close = (one for one in near if number - parse.tokens[one.head].sentence_number <= 1)

@@ -13,7 +13,8 @@ Role = tuple[Entity | None, tuple[str, ...]]
 
 # A name that links this strongly to somebody unnamed is theirs. Each further noun of theirs asks for more.
 NAMING, PER_NOUN = 0.5, 0.03
-HEADS_OF_FAMILY = {"father", "mother", "husband", "wife"}
+OTHER_HEAD = {"father": "husband", "husband": "father", "mother": "wife", "wife": "mother"}
+MARRIED = {("mr", "mother"), ("mrs", "father"), ("lady", "father")}
 
 
 def give_names(links: Links, resolution: Resolution) -> None:
@@ -78,7 +79,11 @@ def join_bearers(parse: Parse, people: People, resolution: Resolution) -> None:
 
     def by_surname(owner: Entity | None, role: tuple[str, ...]) -> Entity | None:
         """The only Mr. or Mrs., or the like, of the owner's surname who is no other kin of theirs."""
-        if owner not in surnames or not surnames[owner] or role[0] not in HEADS_OF_FAMILY:
+        if owner not in surnames or not surnames[owner] or role[0] not in OTHER_HEAD:
+            return None
+        has_both = (owner, (OTHER_HEAD[role[0]],)) in bearers
+        # Mrs. Hale is more likely the wife of Mr. Hale than his mother.
+        if has_both or any((one.title, role[0]) in MARRIED for one in phrases[owner]):
             return None
         free = [
             one

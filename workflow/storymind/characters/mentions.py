@@ -53,12 +53,12 @@ def find_phrases(
         elif (chance > LIKELY and word[0].isalpha()) or (word in known and token.pos.startswith("NN")):
             noun = _noun(parse, people, index, spot)
             phrases += _name(parse, people, index, index, spot) if _serves_as_name(parse, noun) else [noun]
-    phrases = _without_exclamations(parse, phrases)
+    phrases = _without_exclamations(parse, phrases, listed.union(known, *people.first_names.values()))
     respell([phrase for phrase in phrases if phrase.kind == "name"], people)
     return phrases
 
 
-def _without_exclamations(parse: Parse, phrases: list[Phrase]) -> list[Phrase]:
+def _without_exclamations(parse: Parse, phrases: list[Phrase], sure: set[str]) -> list[Phrase]:
     """ "Pray," opens a speech as a call does. But it stands nowhere else, unless as a common word."""
     names = [phrase for phrase in phrases if phrase.kind == "name"]
     placed = {
@@ -67,7 +67,7 @@ def _without_exclamations(parse: Parse, phrases: list[Phrase]) -> list[Phrase]:
         if one.first < one.last or not parse.quotation[one.head] or parse.word_at(one.head, -1).isalnum()
     }
     heads = {one.head for one in names}
-    common = {token.word for index, token in enumerate(parse.tokens) if index not in heads}
+    common = {token.word for index, token in enumerate(parse.tokens) if index not in heads} - sure
     return [one for one in phrases if one.head not in heads or one.key in placed or one.key[0] not in common]
 
 

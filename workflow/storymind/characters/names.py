@@ -28,7 +28,6 @@ COMMON = 10
 NAMESAKES = 30
 CLOSE_TOKENS, APART_SHARE = 15, 0.03
 
-# These go with any other title.
 KIN_TITLES = {"aunt", "uncle", "brother", "sister", "cousin"}
 
 
@@ -207,9 +206,11 @@ def _shortenings(names: list[Phrase]) -> Counter[tuple[Form, Form]]:
 def _fits(form: Form, group: list[Form], genders: Mapping[Form, str]) -> bool:
     title, words = form
     full = group[0][1]
-    titles = {other for other, _ in group if other} - KIN_TITLES
+    # Brother Tom is Mr. Tom Hale, but Aunt Hale is not Mrs. Hale.
+    free = KIN_TITLES if len(full) > 1 and words[0] == full[0] else set()
+    titles = {other for other, _ in group if other} - free
     group_genders = {genders[member] for member in group if genders.get(member)}
-    if not set(words) <= set(full) or (title and titles and title not in titles | KIN_TITLES):
+    if not set(words) <= set(full) or (title and titles and title not in titles | free):
         return False
     # William Walter Elliot is no "Walter".
     surnames = {other[-1:] for _, other in group if len(other) > 1}

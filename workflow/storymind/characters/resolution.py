@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from storymind.annotate.syntax import Parse
+from storymind.annotate.syntax import SUBJECT, Parse
 from storymind.characters.entities import Entity, Phrase, Resolution
 from storymind.characters.following import Follower
 from storymind.characters.groups import name_members
@@ -18,6 +18,7 @@ from storymind.core.records import Annotation, Reading
 LONG_STORY = 200  # sentences
 # In a long story, somebody with no name who says nothing needs this many mentions.
 RECURRING = 4
+VAGUE, EVERYBODY = {"a", "an", "some", "such", "other", "another"}, {"any", "every", "no", "each"}
 
 
 def resolve(
@@ -32,7 +33,7 @@ def resolve(
     links = Links(parse, reading, phrases)
 
     def follow(narrators: set[Form]) -> Resolution:
-        resolution = Resolution(Entity(is_narrator=True))
+        resolution = Resolution(Entity(is_narrator=True), phrases)
         names = name_entities(phrases, reading, parse, people, dict.fromkeys(narrators, resolution.narrator))
         resolution.turns = turn_voices(parse, people, phrases, names.usual) if parse.turns else {}
         Follower(parse, links, phrases, names, resolution, chained, people.one_each).follow()
@@ -65,3 +66,15 @@ def characters_of(parse: Parse, people: People, resolution: Resolution) -> dict[
 
     is_short = len(parse.sentences) <= LONG_STORY
     return {one: own for one, own in resolution.phrases().items() if is_short or counts(one, own)}
+
+
+def is_nobody_in_particular(parse: Parse, entity: Entity, phrases: list[Phrase]) -> bool:
+    """As in "kind to any beggar" or "like a king": mentioned once, vaguely, and doing nothing."""
+    if len(phrases) != 1 or entity.is_named or entity.is_narrator or entity.label:
+        return False
+    [phrase] = phrases
+    if phrase.kind == "pronoun":
+        return phrase.key == ("you",) and not parse.quotation[phrase.head] and not parse.turns
+    opening, acts = parse.words[phrase.first], parse.tokens[phrase.head].relation in SUBJECT
+    is_vague = opening in VAGUE or (phrase.plural and not parse.children(phrase.head, "det", "nmod:poss"))
+    return opening in EVERYBODY or (is_vague and not acts)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from storymind.annotate.syntax import Parse
 from storymind.characters.aliases import Corrections, load_aliases
+from storymind.characters.anchors import anchor
 from storymind.characters.cast import Member, christen, found_cast, give_roles, given_cast, proper_words
 from storymind.characters.correcting import correct
 from storymind.characters.entities import Entity, Resolution, Speech
 from storymind.characters.people import People, load_people
-from storymind.characters.resolution import characters_of, resolve
+from storymind.characters.resolution import characters_of, is_nobody_in_particular, resolve
 from storymind.characters.writer import writers_sentences
 from storymind.core.records import Annotation, Cast, Correction, Mention, Node, Quotation, Reading, Story
 
@@ -49,7 +50,7 @@ def find_cast(
     )
     christen(entities, parse)
     entities, applied = correct(parse, resolution, entities, corrections)
-    members = given_cast(names, entities, parse) if is_given else found_cast(entities, parse)
+    members = given_cast(story.states, entities, parse) if is_given else found_cast(entities, parse)
     ids: Ids = {entity: member.character.character_id for member in members for entity in member.entities}
 
     cast = Cast(story.story_id, "", annotation.sentences, [member.character for member in members])
@@ -70,11 +71,18 @@ def find_cast(
     else:
         present = {pair: False for pair in speaking if pair[1]}
         present |= {(number, one): appears for one in narrators for number, appears in written.items()}
-        present |= {(mention.sentence_number, mention.character_id): True for mention in cast.mentions}
+        vague = {
+            ids[one] for one, phrases in entities.items() if is_nobody_in_particular(parse, one, phrases)
+        }
+        vague -= {speaker for _, speaker in speaking}
+        particular = [one for one in cast.mentions if one.character_id not in vague]
+        mentions = particular if particular or present else cast.mentions
+        present |= {(mention.sentence_number, mention.character_id): True for mention in mentions}
     cast.nodes = [
         Node(*pair, present[pair], pair in speaking, pair in voices or pair[1] in narrators)
         for pair in sorted(present)
     ]
+    anchor(cast, story.states if is_given else [], resolution.found, parse, people)
     give_roles(cast)
     cast.corrections = list(map(Correction, sorted(applied)))
     cast.skipped = "" if cast.nodes or story.desires else "no character found"

@@ -10,6 +10,10 @@ from storymind.characters.entities import Entity, Phrase
 # In tokens: the shortest letter, and the longest line that is a signature with its greeting.
 LETTER, SIGNATURE = 60, 10
 INITIALS = re.compile(r"\b([A-Z])\. ?([A-Z])\.\W*$")
+NO_INITIALS = {"AM", "PM", "PS", "US", "UK", "UN", "NB", "BC", "AD", "OK", "DC", "MP", "MD", "TV"}
+FAREWELL = re.compile(
+    r"(?i)\W*(ever )?(yours|your (\w+ )?(affectionate|loving|obedient|humble|faithful|devoted))"
+)
 
 
 def signers(parse: Parse, phrases: list[Phrase], named: Mapping[int, Entity]) -> dict[int, Entity]:
@@ -27,7 +31,8 @@ def signers(parse: Parse, phrases: list[Phrase], named: Mapping[int, Entity]) ->
             last = max((index for index in indices if parse.words[index][0].isalnum()), default=-1)
             if length < LETTER or last < 0:
                 continue
-            if initials := INITIALS.search(" ".join(parse.tokens[index].word for index in indices[-4:])):
+            initials = INITIALS.search(" ".join(parse.tokens[index].word for index in indices[-4:]))
+            if initials and initials[1] + initials[2] not in NO_INITIALS:
                 signed = max(
                     bearers[initials[1].lower(), initials[2].lower()], key=uses.__getitem__, default=signed
                 )
@@ -39,7 +44,7 @@ def signers(parse: Parse, phrases: list[Phrase], named: Mapping[int, Entity]) ->
 
 def _stands_alone(parse: Parse, name: Phrase) -> bool:
     opening = parse.sentences[parse.tokens[name.first].sentence_number].text
-    return not parse.word_at(name.first, -1).strip("\"'“‘") or "your" in opening.lower()[:20]
+    return not parse.word_at(name.first, -1).strip("\"'“‘") or bool(FAREWELL.match(opening))
 
 
 def _speeches(parse: Parse) -> Iterator[list[list[int]]]:

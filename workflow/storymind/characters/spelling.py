@@ -1,5 +1,6 @@
 """Gives one key to the spellings of a name."""
 
+import itertools
 from collections import Counter, defaultdict
 
 from storymind.characters.entities import Phrase
@@ -13,6 +14,15 @@ def respell(names: list[Phrase], people: People) -> None:
     for name in names:
         name.key = tuple(spelling.get(word, word) for word in name.key)
     full = _of_first_names({name.key for name in names if len(name.key) == 2}, people)
+    for one, other in itertools.pairwise(names):  # "John Hale and Jack Hale"
+        if (
+            other.first - one.last <= 2
+            and one.key != other.key
+            and full.get(one.key, one.key) == full.get(other.key, other.key)
+        ):
+            full.pop(one.key if one.key in full else other.key)
+    bearers = Counter(key[0] for key in {name.key for name in names} if len(key) > 1)
+    full |= {short[:1]: whole[:1] for short, whole in full.items() if bearers[short[0]] == 1}
     for name in names:
         name.key = full.get(name.key, name.key)
 

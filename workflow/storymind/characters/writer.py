@@ -9,6 +9,8 @@ from storymind.characters.resolution import LONG_STORY
 OWN_ONE_IN = 5
 # In sentences: the length of a remark such as "Work is awful" or "Husband left".
 REMARK = 3
+# With so many quotations, a text tells a scene, and is no account of oneself.
+DIALOGUE = 2
 
 
 def writers_sentences(parse: Parse, entities: dict[Entity, list[Phrase]]) -> dict[int, bool]:
@@ -46,7 +48,8 @@ def writers_sentences(parse: Parse, entities: dict[Entity, list[Phrase]]) -> dic
             own |= {number} if is_fragment else set()
     if not own and len(parse.sentences) <= REMARK:
         return dict.fromkeys(narration, False) if _is_remark(parse, subjects) else {}
-    if is_short and OWN_ONE_IN * len(own) >= len(narration):
+    is_scene = len(set(parse.quotation) - {0}) >= DIALOGUE
+    if is_short and not is_scene and OWN_ONE_IN * len(own) >= len(narration):
         return {number: number in own for number in narration}
     return dict.fromkeys(own, True) if any(entity.is_narrator for entity in entities) else {}
 

@@ -11,6 +11,10 @@ ExpectedLabels = Mapping[str, list[str] | None]
 NARRATOR = "Narrator"
 # The kinds of what is left out of a story that also tell its structure.
 HEADING, LABEL = "heading", "speaker's label"
+# The kinds of a `Stretch`.
+HEAD, PROPER, SPEECH = "head", "proper", "speech"
+# Those that have cues, of the task `plutchik`.
+EMOTIONS = ("joy", "trust", "fear", "surprise", "sadness", "disgust", "anger", "anticipation")
 # The sentence number of labels that were given to a story as a whole.
 WHOLE_STORY = 0
 

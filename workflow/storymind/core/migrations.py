@@ -11,7 +11,7 @@ from storymind.core.errors import StorymindError
 
 T = TypeVar("T")
 
-TABLE_FORMAT, MODEL_FORMAT = 1, 3
+TABLE_FORMAT, MODEL_FORMAT = 1, 4
 MANIFEST, ADAPTER, NETWORK = "model.json", "adapter.safetensors", "network.safetensors"
 
 

@@ -22,12 +22,28 @@ class GivenSentence:
 
 @dataclass(slots=True)
 class GivenState:
-    """A character who appears in a sentence. `labels` are `task:label`, for the tasks in `coded`."""
+    """A character who appears in a sentence. `labels` are `task:label`, for the tasks in `coded`.
+
+    `mention` is the offset of a word that refers to them. One who only speaks or narrates does not `appear`.
+    """
 
     sentence_number: int
     character: str
     coded: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+    mention: int = -1
+    speaks: bool = False
+    appears: bool = True
+
+
+@dataclass(slots=True)
+class Cue:
+    """Words that show an emotion."""
+
+    emotion: str
+    start: int
+    end: int
+    chance: float = 1
 
 
 @dataclass(slots=True)
@@ -117,6 +133,8 @@ class Story:
     shifts: list[Shift] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
     seems_collection: bool = False
+    cues_are_given: bool = False
+    cues: list[Cue] = field(default_factory=list)
 
     @property
     def coded(self) -> list[GivenState]:
@@ -234,6 +252,16 @@ class Node:
     appears: bool = True
     speaks: bool = False
     narrates: bool = False  # they are its "I"
+    heads: list[int] = field(default_factory=list)  # the offsets of the words that stand for them there
+
+
+@dataclass(slots=True)
+class Stretch:
+    """Of one sentence: the main word of a mention, a word of a proper name, or speech. No cast decides it."""
+
+    kind: str
+    start: int
+    end: int
 
 
 @dataclass(slots=True)
@@ -255,6 +283,7 @@ class Cast:
     quotations: list[Quotation] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
+    stretches: list[Stretch] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -274,6 +303,7 @@ class Graph:
     characters: list[Character] = field(default_factory=list)
     nodes: list[Node] = field(default_factory=list)
     edges: list[Edge] = field(default_factory=list)
+    stretches: list[Stretch] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -281,6 +311,16 @@ class Embedding:
     story_id: str
     vectors: Matrix
     sentence_vectors: Matrix
+    cues: list[Cue] = field(default_factory=list)
+
+
+@dataclass(slots=True)
+class Pieces:
+    """Of some lines: a vector for each piece, and a row of line, first and last word, emotion and chance."""
+
+    story_id: str
+    vectors: Matrix
+    cues: Matrix
 
 
 @dataclass(slots=True)
@@ -300,6 +340,7 @@ class Scores:
     logits: Matrix
     potentials: Matrix = ()
     couplings: list[Coupling] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -107,7 +107,7 @@ class Plan(Pipeline):
         libraries = sorted(
             {"storymind", "snakemake", "torch-geometric"}.union(*(one.libraries for _, one in stages))
         )
-        pretrains = resolved.trains and resolved.pretrained
+        pretrains = resolved.trains and (resolved.pretrained or resolved.rehearsal)
 
         def described(source: Source, is_named: bool = True) -> dict[str, Any]:
             name = {"name": source.name, "in_folder": source.in_folder} if is_named else {}

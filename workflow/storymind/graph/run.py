@@ -19,7 +19,9 @@ def build_graphs(
             number: discourse_relation(parse, number, relations.connectives) for number in parse.sentences
         }
         edges = [edge for edge in link_nodes(cast.nodes, discourse) if edge.relation in relations.names]
-        yield Graph(cast.story_id, cast.skipped, cast.sentences, cast.characters, cast.nodes, edges)
+        yield Graph(
+            cast.story_id, cast.skipped, cast.sentences, cast.characters, cast.nodes, edges, cast.stretches
+        )
 
 
 def link_nodes(nodes: list[Node], discourse: Mapping[int, str | None]) -> Iterator[Edge]:

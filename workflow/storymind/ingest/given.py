@@ -1,7 +1,7 @@
 """Stories whose sentences, and perhaps characters and labels, come with the input."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from storymind.core.errors import StorymindError, suggest
 from storymind.core.labels import ExpectedLabels, normal
@@ -12,14 +12,15 @@ NO_LABEL = {"", "none", "na", "n/a", "-"}
 SPELLINGS = {"indep": "independence", "tranquility": "safety", "honour": "honor"}
 
 
-def story_of_sentences(story_id: str, sentences: Mapping[int, str]) -> Story:
-    """The story's text is its sentences, joined by single spaces."""
-    ordered = [(number, text) for number, text in sorted(sentences.items()) if text]
-    spans, start = [], 0
-    for number, text in ordered:
-        spans.append(GivenSentence(number, start, start + len(text)))
-        start += len(text) + 1
-    return Story(story_id, " ".join(text for _, text in ordered), sentences=spans)
+def story_of_sentences(story_id: str, sentences: Mapping[int, str], openings: Collection[int] = ()) -> Story:
+    """The story's text is its sentences, joined by single spaces. `openings` begin paragraphs."""
+    spans, parts, end = [], list[str](), 0
+    for number, text in sorted(sentences.items()):
+        if text:
+            parts.append(("\n\n" if number in openings else " ") * bool(parts) + text)
+            end += len(parts[-1])
+            spans.append(GivenSentence(number, end - len(text), end))
+    return Story(story_id, "".join(parts), sentences=spans)
 
 
 def checked_labels(task: str, written: Iterable[str], known: list[str] | None, where: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from storymind.core.labels import NARRATOR, WHOLE_STORY, ExpectedLabels, normal
 from storymind.core.records import Column, GivenState, Story
+from storymind.ingest import marked
 from storymind.ingest.given import row_labels, story_of_sentences
 from storymind.ingest.table import Row, Table
 
@@ -29,7 +30,12 @@ def read_states(table: Table, expected: ExpectedLabels) -> Iterator[Story]:
     used = {
         (task, _is_whole(row)) for rows in stories.values() for row in rows for task in expected if row[task]
     }
-    own = set(map(table.find, (*OWN_COLUMNS, *expected)))
+    filled = {
+        name
+        for name in filter(table.has, marked.COLUMNS)
+        if any(row[name] for rows in stories.values() for row in rows)
+    }
+    own = set(map(table.find, (*OWN_COLUMNS, *marked.COLUMNS, *expected)))
     carried = [
         name
         for name in table.names
@@ -41,7 +47,7 @@ def read_states(table: Table, expected: ExpectedLabels) -> Iterator[Story]:
         wholes, parts = ([row for row in rows if _is_whole(row) == whole] for whole in (True, False))
         if not parts:
             raise rows[0].fault(f"story '{story_id}' has no row with a sentence's number")
-        story = story_of_sentences(story_id, _sentences(parts))
+        story = story_of_sentences(story_id, _sentences(parts), marked.paragraph_openings(parts))
         story.cast_is_given = True
         story.split = _split(rows)
         story.columns = [Column(name, rows[0][name]) for name in carried]
@@ -55,6 +61,7 @@ def read_states(table: Table, expected: ExpectedLabels) -> Iterator[Story]:
         of_whole = {t for t in expected if any(row[t] for row in wholes) or (t, False) not in used}
         of_parts = {t for t in expected if any(row[t] for row in parts) or t not in of_whole}
         story.states = _states(parts, {t: expected[t] for t in expected if t in of_parts}, is_coded)
+        marked.read_marks(story, parts, filled)
         tasks = {task: expected[task] for task in expected if task in of_whole and (task, True) in used}
         story.codes = [state for state in _states(wholes, tasks, is_coded) if state.coded]
         if story.codes and not story.states:

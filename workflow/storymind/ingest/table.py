@@ -61,14 +61,14 @@ class Row:
         """An id or a name, whose accents must compare equal however they were typed."""
         return unicodedata.normalize("NFC", self.required(column))
 
-    def whole_number(self, column: str) -> int:
+    def whole_number(self, column: str, least: int = 1) -> int:
         """Also as a spreadsheet may write it: 3.0, 3,00 or 3E+00. But 1,000 may be one or a thousand."""
         with contextlib.suppress(ValueError):
             if (
                 value := float(re.sub(r",(?=0{1,2}$)", ".", self.required(column)))
-            ).is_integer() and 0 < value < 1e9:
+            ).is_integer() and least <= value < 1e9:
                 return int(value)
-        raise self.fault(f"'{column}' is '{self[column]}', but must be a whole number from 1")
+        raise self.fault(f"'{column}' is '{self[column]}', but must be a whole number from {least}")
 
 
 class Table:

@@ -18,6 +18,8 @@ from storymind.nn.runtime import Runtime, cpu_flags
 from storymind.nn.tensors import load_weights, save_weights
 
 SMALLEST_VOCABULARY = 20
+# In an adapter's file, this opens the names of weights that are not the transformer's.
+OWN = "own."
 
 # Or transformers asks a public service to convert an encoder, and to open a pull request on it.
 os.environ["DISABLE_SAFETENSORS_CONVERSION"] = "1"
@@ -76,7 +78,8 @@ def load_backbone(
     model = load_pretrained(
         kind, settings.name, settings.revision, config=config, dtype=torch.float32, use_safetensors=True
     )
-    weights = load_weights(adapter) if adapter else {}
+    stored = load_weights(adapter) if adapter else {}
+    weights = {name: value for name, value in stored.items() if not name.startswith(OWN)}
     if settings.adapter_rank and (weights or for_training):
         model = _with_lora(model, settings)
     if weights:
@@ -105,8 +108,10 @@ def quicken(frozen: torch.nn.Module, runtime: Runtime) -> None:
         pack(frozen, PackedLinear)
 
 
-def save_adapter(path: Path, model: Any) -> None:
-    save_weights(path, {name: value.half() for name, value in _adapter_weights(model).items()})
+def save_adapter(path: Path, model: Any, own: dict[str, torch.Tensor] | None = None) -> None:
+    save_weights(
+        path, {name: value.half() for name, value in (_adapter_weights(model) | (own or {})).items()}
+    )
 
 
 def _adapter_weights(model: Any) -> dict[str, torch.Tensor]:

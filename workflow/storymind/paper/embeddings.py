@@ -20,11 +20,11 @@ from storymind.core.errors import StorymindError
 from storymind.core.labels import of_task
 from storymind.core.records import Annotation, Cast, Graph, Story, Token
 from storymind.nn.runtime import Runtime
-from storymind.states.encoder import StoryEncoder
-from storymind.states.encoder_input import Script, script_of
+from storymind.states.encoder_input import Script
 from storymind.states.examples import Splits, passages
 from storymind.states.manifest import EncoderWeights, Manifest
 from storymind.states.network import load_network
+from storymind.states.story_encoder import StoryEncoder
 
 VERBS, CLUSTERS, NEIGHBOURS, FOLDS = 6, 5, 5, 10
 MAX_EVENTS = 2000
@@ -88,7 +88,7 @@ def embed_events(events: list[Event], model: Path, runtime: Runtime) -> dict[str
     vectors = defaultdict(list)
     for event in events:
         passage, verb = event.passage, event.verb
-        nodes = encoder.embed(script_of(passage))[0].cpu()
+        nodes = encoder([passage]).cpu()
         vectors["node in its graph"].append(network.contextualise(nodes, [passage])[event.node])
         own = [sentence for sentence in passage.sentences if sentence.number == verb.sentence_number]
         for name, sentences in (("verb in its story", passage.sentences), ("verb in its sentence", own)):

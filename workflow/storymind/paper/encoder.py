@@ -9,15 +9,15 @@ from torch import Tensor
 from storymind.core.errors import StorymindError
 from storymind.core.parallel import Mapper
 from storymind.nn.runtime import Runtime
-from storymind.states.encoder import WINDOWS_PER_PASS, Encoder
 from storymind.states.encoder_input import Reading, Script, Window
 from storymind.states.manifest import EncoderWeights
+from storymind.states.story_encoder import WINDOWS_PER_PASS, ScriptEncoder
 
 # A node's context is at most this many of its character's sentences on either side; more never fit.
 CONTEXT_REACH = 10
 
 
-class NodeEncoder(Encoder):
+class NodeEncoder(ScriptEncoder):
     """Lee et al. (2021), section 3.2: the first token's state of `(sentence, context + label sentence)`.
 
     The context is the sentences that the character appears in. A node joins one such vector for each task.
@@ -60,8 +60,8 @@ class NodeEncoder(Encoder):
             [self.tokenizer.cls_token_id, *sentence, *[separator] * (specials - 2), *second, separator], []
         )
 
-    def forward(self, readings: list[Reading]) -> Tensor:
-        windows = [window for reading in readings for window in reading.windows]
+    def encode(self, readings: list[Reading]) -> Tensor:
+        windows = [window.ids for reading in readings for window in reading.windows]
         firsts = [
             self._token_states(windows[start : start + WINDOWS_PER_PASS])[:, 0]
             for start in range(0, len(windows), WINDOWS_PER_PASS)
@@ -69,7 +69,7 @@ class NodeEncoder(Encoder):
         return torch.cat(firsts or [torch.empty(0)]).view(-1, self.width)
 
     def embed(self, script: Script, mapper: Mapper = map) -> tuple[Tensor, Tensor]:
-        nodes = self([self.read(script)]).cpu()
+        nodes = self.encode([self.read(script)]).cpu()
         owners = torch.tensor([sentence for sentence, _ in script.nodes], dtype=torch.long)
         return nodes, torch.zeros(len(script.pieces), self.width).index_add(0, owners, nodes)[
             script.sentences

@@ -1,12 +1,28 @@
 """All that the stages say of one story, with or without its text."""
 
+import bisect
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from storymind.core.records import Cast, Desires, Graph, Labelling, Scores, Story, Verdicts
+from storymind.core.labels import of_task
+from storymind.core.records import (
+    Cast,
+    Cue,
+    Desires,
+    Graph,
+    Labelling,
+    Scores,
+    Sentence,
+    State,
+    Story,
+    Verdicts,
+)
+
+# Low, as the character is known to have the emotion. Chosen on validation.
+LIKELY_CUE = 0.15
 
 
 @dataclass(frozen=True)
@@ -33,6 +49,16 @@ class Analysis:
             story, cast, graph, scores, labelling, desires, verdicts, sum(lengths.values()), lengths, omitted
         )
 
+    def cues(self, sentence: Sentence, state: State) -> Iterator[Cue]:
+        """The sentence's best for each emotion of the state."""
+        cues = self.scores.cues
+        low, high = (
+            bisect.bisect_left(cues, at, key=lambda cue: cue.start) for at in (sentence.start, sentence.end)
+        )
+        for emotion in of_task(state.after, "plutchik"):
+            if own := [cue for cue in cues[low:high] if cue.emotion == emotion and cue.chance > LIKELY_CUE]:
+                yield max(own, key=lambda cue: cue.chance)
+
     def without_text(self) -> "Analysis":
         """Carried columns go too, as any of them may hold a name."""
         graph = replace(
@@ -49,7 +75,9 @@ class Analysis:
         story.chapters = [replace(chapter, title="") for chapter in story.chapters]
         story.omissions = [replace(omission, text="") for omission in story.omissions]
         cast = replace(self.cast, sentences=graph.sentences, characters=graph.characters)
-        return replace(self, story=story, cast=cast, graph=graph, desires=desires)
+        return replace(
+            self, story=story, cast=cast, graph=graph, scores=replace(self.scores, cues=[]), desires=desires
+        )
 
 
 def analyses_of(records: Iterable[Iterable[Any]], with_text: bool) -> Iterator[Analysis]:

@@ -45,7 +45,7 @@ class Tables:
             "states": {"sentence_number": WHOLE, "sentence": TEXT, **who, "appears": FLAG}
             | dict.fromkeys(map(column_name, labels), TEXT)
             | probabilities
-            | {"changed_by_inference": TEXT, "speaks": FLAG},
+            | {"changed_by_inference": TEXT, "speaks": FLAG, "cues": TEXT},
             "desires": {"desire_id": WHOLE, "sentence_number": WHOLE, **who, "desire": TEXT, "pattern": TEXT}
             | _columns(FLAG, "negated hypothetical in_dialogue")
             | {"status": TEXT, "p_fulfilled": REAL, "evidence": TEXT}
@@ -108,6 +108,7 @@ class Tables:
             changes += [f"removed {label}" for label in state.before if label not in state.after]
             labels = ["|".join(of_task(state.after, task)) for task in self.labels]
             place = node.sentence_number, sentences[node.sentence_number].text
+            cues = analysis.cues(sentences[node.sentence_number], state)
             who = node.character_id, names[node.character_id], node.appears
             yield (
                 "states",
@@ -117,6 +118,7 @@ class Tables:
                 *values.round(DIGITS).tolist(),
                 "|".join(changes),
                 node.speaks,
+                "|".join(f"{cue.emotion}:{story.text[cue.start : cue.end]}" for cue in cues),
             )
         judged = zip(analysis.desires.found, analysis.verdicts.verdicts, strict=True)
         held = ((desire, verdict, holder) for desire, verdict in judged for holder in desire.holders)
@@ -157,7 +159,7 @@ def _people(analysis: Analysis, probabilities: np.ndarray) -> Iterator[tuple[Any
         places[node.character_id].append(place)
     for one in cast.characters:
         own, who = places[one.character_id], (one.character_id, one.name)
-        means = probabilities[own].mean(0).round(DIGITS).tolist()
+        means = probabilities[own].mean(0).round(DIGITS).tolist() if own else [None] * probabilities.shape[1]
         counts = mentions[one.character_id], len(own), desires[one.character_id]
         yield (
             "characters",

@@ -3,26 +3,25 @@
 import functools
 import itertools
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
-from scipy.special import expit
 
 from storymind.config import Schedule
 from storymind.core.cache import StoryCache
 from storymind.core.records import Graph, Scores, Story
 from storymind.nn.runtime import Runtime
 from storymind.nn.training import batches_by_length
-from storymind.states.encoder_input import script_of
-from storymind.states.examples import Example, passages, split_of
+from storymind.states.examples import length_of, passages, taught_examples
 from storymind.states.manifest import EncoderWeights, Manifest, Recipe
 from storymind.states.network import load_network
 from storymind.states.tune import JointModel, fit_jointly
 from storymind.states.warm_start import Start
 
 # Unlike `embed`, this may batch stories, as its scores are only training targets.
-STORIES_PER_CHUNK, BATCH_SIZE = 512, 64
+STORIES_PER_CHUNK, BATCH_SIZE = 512, 32
 
 
 def teach(graphs: Iterable[Graph], teacher: Path, runtime: Runtime, cache: StoryCache) -> Iterator[Scores]:
@@ -31,12 +30,17 @@ def teach(graphs: Iterable[Graph], teacher: Path, runtime: Runtime, cache: Story
 
     @torch.inference_mode()
     def score(chunk: list[Graph]) -> Scores:
-        read = [(place, encoder.read(script_of(graph))) for place, graph in enumerate(chunk) if graph.nodes]
-        logits = [np.empty((0, network.heads.out_features))] * len(chunk)
-        for batch in batches_by_length(read, lambda pair: len(pair[1]), BATCH_SIZE):
-            batched = [chunk[place] for place, _ in batch]
-            values = network(encoder([reading for _, reading in batch]), batched).cpu().numpy()
-            for (place, _), part in zip(batch, _by_story(values, batched), strict=True):
+        """By passage, as the student reads them, and so in flat memory."""
+        read = [
+            replace(passage, edges=[edge for edge in passage.edges if edge.relation in network.relations])
+            for graph in chunk
+            for _, passage in passages(graph)
+        ]
+        logits = [np.empty((0, network.heads.out_features))] * (len(read) + 1)
+        for batch in batches_by_length(range(len(read)), lambda place: length_of(read[place]), BATCH_SIZE):
+            batched = [read[place] for place in batch]
+            values = network(encoder(batched), batched).cpu().numpy()
+            for place, part in zip(batch, _by_story(values, batched), strict=True):
                 logits[place] = part
         return Scores("", np.concatenate(logits))
 
@@ -70,14 +74,3 @@ def distil(
         model, taught_examples(list(graphs), itertools.chain(*scores)), schedule, checkpoint, "distil"
     )
     model.save(folder)
-
-
-def taught_examples(graphs: list[Graph], scores: Iterable[Scores]) -> Iterator[Example]:
-    """`scores` are each teacher's of all `graphs`, in turn. The targets are their mean probabilities."""
-    by_teacher = [expit(scored.logits) for scored in scores]
-    usable = (place for place, graph in enumerate(graphs) if graph.nodes)
-    for number, place in enumerate(usable):
-        probabilities = np.mean(by_teacher[place :: len(graphs)], axis=0)
-        for rows, passage in passages(graphs[place]):
-            targets = probabilities[rows]
-            yield Example(passage, split_of(number), rows, targets, np.ones(targets.shape, dtype=bool))

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
+from scipy.special import expit
 
 from storymind.core.errors import StorymindError
 from storymind.core.files import digest
 from storymind.core.labels import WHOLE_STORY, ExpectedLabels, LabelSets, qualified
-from storymind.core.records import Edge, Embedding, GivenState, Graph, Story
+from storymind.core.records import Cue, Edge, Embedding, GivenState, Graph, Scores, Story
 
 T = TypeVar("T")
 
@@ -69,6 +70,7 @@ class Example:
     rows: list[int]
     gold: np.ndarray
     coded: np.ndarray
+    cues: list[Cue] | None = None
 
 
 Embedded = tuple[Example, np.ndarray]
@@ -133,7 +135,24 @@ def examples_of(story: Story, graph: Graph, labels: LabelSets, splits: Splits) -
     for rows, passage in passages(graph):
         split = splits.of(story.story_id, passage.nodes[0].sentence_number)
         if split in ("train", "validation") and coded[rows].any():
-            yield Example(passage, split, rows, gold[rows], coded[rows])
+            yield Example(
+                passage, split, rows, gold[rows], coded[rows], story.cues if story.cues_are_given else None
+            )
+
+
+def taught_examples(graphs: list[Graph], scores: Iterable[Scores]) -> Iterator[Example]:
+    """`scores` are each teacher's of all `graphs`, in turn. The targets are their mean probabilities."""
+    by_teacher = [expit(scored.logits) for scored in scores]
+    usable = (place for place, graph in enumerate(graphs) if graph.nodes)
+    for number, place in enumerate(usable):
+        probabilities = np.mean(by_teacher[place :: len(graphs)], axis=0)
+        for rows, passage in passages(graphs[place]):
+            targets = probabilities[rows]
+            yield Example(passage, split_of(number), rows, targets, np.ones(targets.shape, dtype=bool))
+
+
+def length_of(graph: Graph) -> int:
+    return sum(len(sentence.text) for sentence in graph.sentences)
 
 
 def passages(graph: Graph) -> Iterator[tuple[list[int], Graph]]:
@@ -170,10 +189,3 @@ def label_sets_of(stories: Iterable[Story], expected: ExpectedLabels) -> LabelSe
     if empty := [task for task, labels in sets.items() if not labels]:
         raise StorymindError(f"the input has no labels in a column '{empty[0]}'")
     return sets
-
-
-def check_trainable(labelled_stories: list[Story] | None) -> None:
-    if labelled_stories:
-        if not any(story.coded for story in labelled_stories):
-            raise StorymindError("the input's labels are of desires; to train on them, set learn to desires")
-        Splits(labelled_stories)

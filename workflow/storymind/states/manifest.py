@@ -76,6 +76,6 @@ class Recipe:
 
     @property
     def adapter(self) -> Path | None:
-        if self.earlier and Manifest.load(self.earlier).architecture.encoder.fits(self.encoder):
+        if self.earlier and Manifest.load(self.earlier).architecture.encoder.fits(self.encoder, "reading"):
             return self.earlier / ADAPTER
         return None

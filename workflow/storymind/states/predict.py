@@ -21,14 +21,14 @@ def predict(graphs: Iterable[Graph], embeddings: Iterable[Embedding], model: Pat
 
     @one_thread()
     @torch.inference_mode()
-    def score(graph: Graph, vectors: np.ndarray) -> Scores:
-        nodes = network.contextualise(torch.tensor(vectors), [graph])
+    def score(graph: Graph, embedding: Embedding) -> Scores:
+        nodes = network.contextualise(torch.tensor(embedding.vectors), [graph])
         logits = network.classify(nodes)
-        scores = Scores(graph.story_id, logits.numpy())
+        scores = Scores(graph.story_id, logits.numpy(), cues=embedding.cues)
         if potentials:
             scores.potentials = (logits + potentials.states(nodes)).numpy()
             scores.couplings = potentials.couplings(nodes, graph.nodes)
         return scores
 
     for graph, embedding in zip(graphs, embeddings, strict=True):
-        yield score(graph, embedding.vectors) if graph.nodes else Scores(graph.story_id, np.empty((0, 0)))
+        yield score(graph, embedding) if graph.nodes else Scores(graph.story_id, np.empty((0, 0)))

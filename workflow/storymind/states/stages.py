@@ -9,10 +9,10 @@ TUNE = Stage(
     "tune",
     "states.tune:tune",
     needs=("layout", "graph"),
-    settings={"start": "tune_start", "schedule": "tune", "runtime": "runtime"},
+    settings={"start": "tune_start", "schedule": "tune", "runtime": "runtime", "rehearsal": "rehearsal"},
     parts=MODEL,
     libraries=(*ENCODING, "torch-geometric"),
-    check="states.examples:check_trainable",
+    check="states.checks:check_tuning",
 )
 replace(
     TUNE,
@@ -57,7 +57,7 @@ Stage(
     settings={"start": "train_start", "schedule": "train", "runtime": "runtime"},
     parts=MODEL,
     libraries=("torch", "torch-geometric"),
-    check=TUNE.check,
+    check="states.checks:check_training",
 )
 Stage(
     "predict",

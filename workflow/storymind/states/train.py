@@ -8,12 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from storymind.config import Schedule
+from storymind.config import Train
 from storymind.core.migrations import ADAPTER, NETWORK
 from storymind.core.records import Embedding, Graph, Story
 from storymind.nn.runtime import Runtime
 from storymind.nn.tensors import save_weights
 from storymind.nn.training import fit
+from storymind.states.calibration import calibrate
 from storymind.states.examples import Embedded, by_split, embedded_examples
 from storymind.states.manifest import Recipe
 from storymind.states.objective import chosen_thresholds, state_loss, validation_score
@@ -26,7 +27,7 @@ def train(
     graphs: Iterable[Graph],
     embeddings: Iterable[Embedding],
     start: Recipe | Path,
-    schedule: Schedule,
+    schedule: Train,
     runtime: Runtime,
     checkpoint: Path,
     folder: Path,
@@ -53,7 +54,12 @@ def train(
         checkpoint,
         "train",
     )
+    calibrating = [pair for pair in validation if schedule.calibrate == "all" or pair[0].cues is not None]
     with torch.no_grad():
+        if schedule.calibrate != "none" and calibrating:
+            calibrate(
+                network.heads, logits(calibrating).cpu().numpy(), [one for one, _ in calibrating], labels
+            )
         scores = logits(validation).cpu().numpy()
     manifest.thresholds = chosen_thresholds(scores, held_out, labels, manifest.thresholds)
     if (transitions := fit_transitions(scores, held_out, labels)) is not None:

@@ -1,6 +1,6 @@
 """Trains the encoder's adapter and the network together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import torch
@@ -8,18 +8,14 @@ from torch import Tensor, nn
 
 from storymind.config import Schedule
 from storymind.core.migrations import ADAPTER, NETWORK
-from storymind.core.records import Graph, Story
-from storymind.nn.backbone import save_adapter
+from storymind.core.records import Graph, Scores, Story
 from storymind.nn.runtime import Runtime
 from storymind.nn.tensors import save_weights
 from storymind.nn.training import batches_by_length, fit
-from storymind.states.encoder_input import Reading, script_of
-from storymind.states.examples import Example, by_split, labelled_examples
+from storymind.states.examples import Example, by_split, labelled_examples, length_of, taught_examples
 from storymind.states.manifest import EncoderWeights, Recipe
 from storymind.states.objective import state_loss, validation_score
 from storymind.states.warm_start import Start, prime_heads
-
-Read = tuple[Example, Reading]
 
 
 class JointModel(nn.Module):
@@ -33,7 +29,7 @@ class JointModel(nn.Module):
         self.network = start.network(self.encoder.width).to(runtime.device)
 
     def save(self, folder: Path) -> None:
-        save_adapter(folder / ADAPTER, self.encoder.backbone)
+        self.encoder.save(folder / ADAPTER)
         save_weights(folder / NETWORK, self.network.state_dict())
         self.manifest.save(folder)
 
@@ -46,39 +42,52 @@ def tune(
     runtime: Runtime,
     checkpoint: Path,
     folder: Path,
+    rehearsal: tuple[Iterable[Graph], Iterable[Scores], int] | None = None,
 ) -> None:
+    """`rehearsal` is unlabelled stories, their scores by the starting model, and how many passes."""
     model = JointModel(Start.of(start, stories), runtime, schedule.seed)
-    examples = labelled_examples(stories, graphs, model.manifest.architecture.labels)
-    fit_jointly(model, examples, schedule, checkpoint, "tune")
+    labels, rehearsed = model.manifest.architecture.labels, []
+    if rehearsal:
+        unlabelled, scores, times = rehearsal
+        rehearsed = list(taught_examples(list(unlabelled), scores)) * times
+        model.manifest.training["rehearsal"] = {"passages": len(rehearsed) // max(times, 1), "times": times}
+    fit_jointly(model, labelled_examples(stories, graphs, labels), schedule, checkpoint, "tune", rehearsed)
     model.save(folder)
 
 
 def fit_jointly(
-    model: JointModel, examples: Iterable[Example], schedule: Schedule, checkpoint: Path, stage: str
+    model: JointModel,
+    examples: Iterable[Example],
+    schedule: Schedule,
+    checkpoint: Path,
+    stage: str,
+    rehearsed: Sequence[Example] = (),
 ) -> None:
-    """Fits `model` to the examples' labels, which may be probabilities."""
-    training, held_out = by_split(
-        (example, model.encoder.read(script_of(example.graph))) for example in examples
-    )
+    """The examples' labels may be probabilities. Each epoch also has its share of `rehearsed`."""
+    training, held_out = ([one for one, _ in own] for own in by_split((one, None) for one in examples))
     validation = batches_by_length(held_out, _length, schedule.part_size)
-    prime_heads(model.network, [example for example, _ in training])
+    prime_heads(model.network, training)
+    share = len(rehearsed) // max(schedule.epochs, 1)
 
-    def logits(batch: list[Read]) -> Tensor:
-        return model.network(
-            model.encoder([reading for _, reading in batch]), [example.graph for example, _ in batch]
-        )
+    def of_epoch(epoch: int) -> list[Example]:
+        return [*training, *rehearsed[epoch * share : (epoch + 1) * share]]
 
     def validate() -> float:
-        scores = torch.cat([logits(batch) for batch in validation])
-        ordered = [example for batch in validation for example, _ in batch]
+        graphs = [[example.graph for example in batch] for batch in validation]
+        scores = torch.cat([model.network(model.encoder(own), own) for own in graphs])
+        ordered = [example for batch in validation for example in batch]
         return validation_score(scores, ordered, model.manifest.architecture.labels)
 
-    def loss(batch: list[Read]) -> Tensor:
-        return state_loss(logits(batch), [example for example, _ in batch], model.network.correlation)
+    def loss(batch: list[Example]) -> Tensor:
+        graphs = [example.graph for example in batch]
+        nodes, on_cues = model.encoder.learn(graphs, [example.cues for example in batch])
+        return state_loss(model.network(nodes, graphs), batch, model.network.correlation) + on_cues
 
-    history = fit(model, training, _length, loss, validate, schedule, checkpoint, stage)
+    # An encoder that sorts its own windows can have short and long stories, of every source, in each batch.
+    length = (lambda _: 1) if model.encoder.settings.reading == "mentions" else _length
+    history = fit(model, of_epoch, length, loss, validate, schedule, checkpoint, stage)
     model.manifest.training[stage] = history.record(schedule, len(training))
 
 
-def _length(pair: Read) -> int:
-    return len(pair[1])
+def _length(example: Example) -> int:
+    return length_of(example.graph)

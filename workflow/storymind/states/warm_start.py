@@ -95,7 +95,7 @@ def _shapes(architecture: Architecture) -> object:
     # In our own design, only the last layer knows of the labels.
     is_ours = (
         network.design == "shared"
-        and architecture.encoder.reading == "story"
+        and architecture.encoder.reading != "node"
         and not network.label_correlation
     )
     labels = None if is_ours else list(architecture.labels.items())

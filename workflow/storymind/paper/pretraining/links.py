@@ -10,7 +10,6 @@ from torch import Tensor, nn
 
 from storymind.core.records import Edge, Graph
 from storymind.graph.relations import CNEXT, NEXT
-from storymind.states.encoder_input import script_of
 from storymind.states.tune import JointModel
 
 HELD_OUT_SHARE = 0.2
@@ -77,7 +76,7 @@ def link_prediction(model: JointModel, graphs: list[Graph]) -> tuple[nn.Module, 
                         (base + edge.source, base + edge.target, relations.index(edge.relation), edge is true)
                     )
             base += len(graph.nodes)
-        vectors = model.encoder([model.encoder.read(script_of(graph)) for graph in batch])
+        vectors = model.encoder(batch)
         samples = torch.tensor(rows, dtype=torch.long, device=vectors.device).view(-1, 4)
         weights = vectors.new_tensor(list(map(rate, relations)))[samples[:, 2]]
         scores = weights * scorer(model.network.contextualise(vectors, thinned), samples[:, :3])

@@ -16,7 +16,7 @@ from storymind.nn.training import batches_by_length, fit
 from storymind.paper.pretraining.links import link_prediction
 from storymind.paper.pretraining.masking import masking
 from storymind.paper.pretraining.sentiment import node_sentiment
-from storymind.states.examples import HELD_OUT_EVERY, passages, split_of
+from storymind.states.examples import HELD_OUT_EVERY, length_of, passages, split_of
 from storymind.states.manifest import Recipe
 from storymind.states.tune import JointModel
 from storymind.states.warm_start import Start
@@ -39,11 +39,8 @@ def pretrain(
     objectives = {"masking": masking, "link": link_prediction, "sentiment": node_sentiment}
     head, objective = objectives[schedule.objective](model, graphs)
 
-    def length(graph: Graph) -> int:
-        return sum(len(sentence.text) for sentence in graph.sentences)
-
     training = [graph for number, graph in enumerate(graphs) if split_of(number) == "train"]
-    validation = batches_by_length(graphs[::HELD_OUT_EVERY], length, schedule.part_size)
+    validation = batches_by_length(graphs[::HELD_OUT_EVERY], length_of, schedule.part_size)
 
     def loss(batch: list[Graph]) -> Tensor:
         # Torch is seeded by step, so a resumed run draws the same.
@@ -54,6 +51,6 @@ def pretrain(
         return -round(float(np.mean([float(objective(batch, rng)) for batch in validation])), 4)
 
     whole = nn.ModuleList([model, head.to(model.encoder.runtime.device)])
-    history = fit(whole, training, length, loss, validate, schedule, checkpoint, schedule.objective)
+    history = fit(whole, training, length_of, loss, validate, schedule, checkpoint, schedule.objective)
     model.manifest.training[f"pretrain_{schedule.objective}"] = history.record(schedule, len(training))
     model.save(folder)

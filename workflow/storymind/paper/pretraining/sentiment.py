@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
 from storymind.core.records import Graph
-from storymind.states.encoder_input import script_of
 from storymind.states.tune import JointModel
 
 NEUTRAL_WITHIN = 0.05  # as Hutto and Gilbert (2014) advise
@@ -36,7 +35,7 @@ def node_sentiment(model: JointModel, graphs: list[Graph]) -> tuple[nn.Module, C
     )
 
     def objective(batch: list[Graph], rng: random.Random) -> Tensor:
-        vectors = model.encoder([model.encoder.read(script_of(graph)) for graph in batch])
+        vectors = model.encoder(batch)
         logits = head(model.network.contextualise(vectors, batch))
         targets = torch.tensor([polarity for graph in batch for polarity in polarities(graph)])
         # Equation 2: a class weighs the more, the rarer it is.

@@ -16,7 +16,7 @@ function unpack(stored) {
   });
   for (const [sentence, start, length, character] of tuples(stored.mentions, 4)) story.text[sentence].mentions.push({ start, end: start + length, who: story.cast[character] });
   for (const [sentence, character] of tuples(stored.speakers, 2)) story.text[sentence].speaker = story.cast[character];
-  story.ranked = [...story.cast].sort((a, b) => b.mentions - a.mentions || b.nodes.length - a.nodes.length);
+  story.ranked = story.cast.filter((one) => one.nodes.length).sort((a, b) => b.mentions - a.mentions || b.nodes.length - a.nodes.length);
 
   const runs = (key, name) => {
     const found = [];
