@@ -166,6 +166,7 @@ def names_of(text):
         ("Emily sang. Little Em'ly wept.", 1),
         ("Thomas Hale rode in. Tommy Hale sat down. T. Hale signed the book.", 1),
         ("Thomas Hale rode in. Tommy Hale sat down. Tommy laughed.", 1),
+        ("Once there was a cat named Claude. He liked to sneak out.", 1),
         ("John Hale and Jack Hale rowed.", 2),
         ("Mrs. March sewed. Later Aunt March came to call.", 2),
         ('"Pray," said Anne, "sit down. I pray that he comes."', 2),
@@ -188,3 +189,16 @@ def test_a_narrators_aunt_stays_one_woman_among_others():
     text = laid_out("I lived by the sea. " + day * 6).text
     aunts = {one.character_id for one in cast.mentions if text[one.start : one.end].lower() == "my aunt"}
     assert [cast.characters[one - 1].name for one in aunts] == ["My aunt"]
+
+
+def test_they_is_one_person_after_their_unless_two_are_listed():
+    text = (
+        "Lena and Jo waited. Sky put their hat on their head. They were late. Lena and Jo ran, and they fell."
+    )
+    cast = cast_of(text)
+    meant = [
+        (one.sentence_number, cast.characters[one.character_id - 1].name)
+        for one in cast.mentions
+        if text[one.start : one.end].lower() == "they"
+    ]
+    assert meant == [(3, "Sky"), (4, "Lena"), (4, "Jo")]

@@ -42,7 +42,7 @@ had risen. Her cousin Tobias, who had once been a clerk at the harbour, lived in
 
 "Get away from that wheel this instant, you wretched fool!" shouted the miller, in a fury.
 
-The boy was not at all afraid. He laughed with delight, and climbed on."""
+Little Kit was not at all afraid. She laughed with delight, and climbed on."""
 HEADER = "story_id sentence_number sentence character plutchik sentence_start sentence_end mention_start cues"
 MARKED = [
     HEADER.split(),
@@ -65,15 +65,15 @@ def test_each_feels_their_own_emotion_and_the_words_that_show_it_are_given():
     )
     assert (mentioned.plutchik, mentioned.cues) == ("", "")
     assert states.loc[3, "Miller"].speaks and "anger" in states.loc[3, "Miller"].plutchik
-    assert "fear" not in states.loc[4, "Boy"].plutchik
-    assert states.loc[5, "Boy"].plutchik == "joy"
+    assert "fear" not in states.loc[4, "Kit"].plutchik
+    assert states.loc[5, "Kit"].plutchik == "joy"
 
 
 def test_people_in_general_are_mentioned_but_have_no_rows():
-    result = analyze("Nora ate like a king. She was kind to any beggar. A sailor knocked.")
+    result = analyze("Nora wished for a husband. She was kind to any beggar. A sailor knocked.")
     assert set(result.states.character) == {"Nora", "Sailor"}
     roles = result.characters.set_index("character").role
-    assert (roles["King"], roles["Beggar"]) == ("", "")
+    assert (roles["Husband"], roles["Beggar"]) == ("", "")
 
 
 def test_what_somebody_is_called_changes_nothing():

@@ -21,7 +21,11 @@ def name_members(parse: Parse, resolution: Resolution) -> None:
         if not entity.label and all(one.key in (("you",), *PLURALS) for one in own)
     }
     members: dict[Entity, list[Entity]] = {}
-    as_they: set[Entity] = set()
+    gendered = {referents[one][0] for one in phrases if one.key in (("he",), ("she",))}
+    # "Their" goes with its own sentence's subject, so it shows who is called so.
+    by_they = {
+        referents[one][0] for one in phrases if parse.words[one.head] in ("their", "themself")
+    } - gendered
     for place, phrase in enumerate(phrases):
         [group], number = referents[phrase], parse.tokens[phrase.head].sentence_number
         speech = resolution.speech.get(parse.quotation[phrase.head])
@@ -55,24 +59,31 @@ def name_members(parse: Parse, resolution: Resolution) -> None:
             referents[phrase] = list(dict.fromkeys([*own, *_listed(parse, last, at, resolution)]))
         elif own:
             referents[phrase] = list(dict.fromkeys([*own, group]))
-        if (
-            phrase.key == ("they",)
-            and referents[phrase] == [group]
-            and not (group.plural or group in as_they)
-        ):
-            referents[phrase] = _of_they(parse, phrase, group, near, resolution, (speaker, listener))
-            as_they |= {group} if referents[phrase] == [group] else set()
+        if phrase.key == ("they",) and referents[phrase] == [group] and not group.plural:
+            beside = (one for one in near if parse.tokens[one.head].sentence_number == number)
+            listed = next((own for one in beside if len(own := _listed(parse, one, at, resolution)) > 1), [])
+            if listed or group in by_they:
+                referents[phrase] = listed or [group]
+                continue
+            if group in gendered or len(_lately(parse, phrase, near, resolution, (speaker, listener))) > 1:
+                pair = _with_another(group, near, resolution, (speaker, listener))
+                referents[phrase] = members[group] = pair if len(pair) > 1 else members.get(group, pair)
+            if near and any(token.pos == "NNS" for token in parse.tokens[near[0].head + 1 : phrase.head]):
+                # As in "Ben bought apples. They were sour".
+                referents[phrase] = []
 
 
-def _of_they(
-    parse: Parse, pronoun: Phrase, linked: Entity, near: list[Phrase], resolution: Resolution, voices: Voices
-) -> list[Entity]:
-    """It is not one person after "Ben bought apples" or "Ben met Ada"."""
-    if near and any(token.pos == "NNS" for token in parse.tokens[near[0].head + 1 : pronoun.head]):
-        return []
+def _lately(
+    parse: Parse, pronoun: Phrase, near: list[Phrase], resolution: Resolution, voices: Voices
+) -> set[Entity]:
+    """Who is spoken of in its sentence and the one before."""
     number = parse.tokens[pronoun.head].sentence_number
     close = (one for one in near if number - parse.tokens[one.head].sentence_number <= 1)
-    others = (one for phrase in close for one in resolution.referents[phrase] if one not in (linked, *voices))
+    return {one for phrase in close for one in resolution.referents[phrase] if one not in voices}
+
+
+def _with_another(linked: Entity, near: list[Phrase], resolution: Resolution, voices: Voices) -> list[Entity]:
+    others = (one for phrase in near for one in resolution.referents[phrase] if one not in (linked, *voices))
     return [*itertools.islice(others, 1), linked]
 
 

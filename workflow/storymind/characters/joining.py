@@ -13,6 +13,7 @@ Role = tuple[Entity | None, tuple[str, ...]]
 
 # A name that links this strongly to somebody unnamed is theirs. Each further noun of theirs asks for more.
 NAMING, PER_NOUN = 0.5, 0.03
+REPEATED = 3  # sentences
 OTHER_HEAD = {"father": "husband", "husband": "father", "mother": "wife", "wife": "mother"}
 MARRIED = {("mr", "mother"), ("mrs", "father"), ("lady", "father")}
 
@@ -46,7 +47,11 @@ def join_descriptions(parse: Parse, resolution: Resolution) -> None:
         is_said_of = parse.child(phrase.head, "cop") is not None and not parse.children(phrase.head, "case")
         described = parse.child(phrase.head, *SUBJECT) if is_said_of else None
         described = token.head if token.relation == "appos" else described
-        other = names.get(phrase.head + 1) or at.get(-1 if described is None else described)
+        is_called = (
+            parse.word_at(phrase.head, 1) in ("named", "called")
+            and parse.tokens[phrase.head + 1].pos == "VBN"
+        )
+        other = names.get(phrase.head + 1 + is_called) or at.get(-1 if described is None else described)
         if phrase.kind == "noun" and other and not entity.is_named and not entity.is_narrator:
             [meant] = resolution.referents[other]
             if meant is not entity and meant not in into and meant.plural == entity.plural:
@@ -115,3 +120,20 @@ def _is_unique(parse: Parse, people: People, phrase: Phrase, owner: Entity | Non
         return phrase.key[0] in people.one_each and not parse.is_vocative(phrase.first, phrase.last)
     is_capital = parse.tokens[phrase.head].word.istitle() and bool(parse.word_at(phrase.head, -1))
     return is_capital and (parse.words[phrase.first] == "the" or not parse.quotation[phrase.head])
+
+
+def join_repeated(parse: Parse, resolution: Resolution) -> None:
+    """Just after "a child", "the child" is no newcomer."""
+    latest: dict[tuple[str, ...], Phrase] = {}
+    into: dict[Entity, Entity] = {}
+    firsts = {own[0] for own in resolution.phrases().values() if own}
+    for phrase in sorted(
+        (one for one in resolution.referents if one.kind == "noun"), key=lambda one: one.head
+    ):
+        [entity], before = resolution.referents[phrase], latest.get(phrase.key)
+        is_bare = parse.words[phrase.first] == "the" and phrase.first + 1 == phrase.head
+        if before and is_bare and phrase in firsts and not (entity.is_named or entity.is_narrator):
+            gap = parse.tokens[phrase.head].sentence_number - parse.tokens[before.head].sentence_number
+            into |= {entity: resolution.referents[before][0]} if 0 < gap <= REPEATED else {}
+        latest[phrase.key] = phrase
+    resolution.join(into)

@@ -12,7 +12,7 @@ from storymind.characters.spelling import respell
 from storymind.characters.words import PRONOUNS
 from storymind.core.records import Reading
 
-LIKELY = 0.5
+LIKELY = 0.65
 # A word is a name in all of its uses if the model says so of this share, and in none below the second.
 MOSTLY, RARELY = 0.6, 0.3
 ALWAYS = ("i", "he", "she")

@@ -6,7 +6,7 @@ from storymind.annotate.syntax import SUBJECT, Parse
 from storymind.characters.entities import Entity, Phrase, Resolution
 from storymind.characters.following import Follower
 from storymind.characters.groups import name_members
-from storymind.characters.joining import give_names, join_bearers, join_descriptions
+from storymind.characters.joining import give_names, join_bearers, join_descriptions, join_repeated
 from storymind.characters.links import Links
 from storymind.characters.mentions import find_phrases
 from storymind.characters.names import Form, name_entities
@@ -18,7 +18,10 @@ from storymind.core.records import Annotation, Reading
 LONG_STORY = 200  # sentences
 # In a long story, somebody with no name who says nothing needs this many mentions.
 RECURRING = 4
-VAGUE, EVERYBODY = {"a", "an", "some", "such", "other", "another"}, {"any", "every", "no", "each"}
+VAGUE, EVERYBODY = (
+    {"a", "an", "some", "such", "other", "another"},
+    {"any", "every", "no", "each", "everyone", "everybody"},
+)
 
 
 def resolve(
@@ -44,6 +47,7 @@ def resolve(
     if names := narrators_names(parse, people, resolution):
         resolution = follow(names)
     join_descriptions(parse, resolution)
+    join_repeated(parse, resolution)
     join_bearers(parse, people, resolution)
     join_called_kin(parse, resolution)
     name_members(parse, resolution)
@@ -75,6 +79,8 @@ def is_nobody_in_particular(parse: Parse, entity: Entity, phrases: list[Phrase])
     [phrase] = phrases
     if phrase.kind == "pronoun":
         return phrase.key == ("you",) and not parse.quotation[phrase.head] and not parse.turns
+    if parse.tokens[phrase.head].relation == "compound":  # "a friend request"
+        return True
     opening, acts = parse.words[phrase.first], parse.tokens[phrase.head].relation in SUBJECT
     is_vague = opening in VAGUE or (phrase.plural and not parse.children(phrase.head, "det", "nmod:poss"))
     return opening in EVERYBODY or (is_vague and not acts)
