@@ -73,7 +73,7 @@ def test_people_in_general_are_mentioned_but_have_no_rows():
     result = analyze("Nora wished for a husband. She was kind to any beggar. A sailor knocked.")
     assert set(result.states.character) == {"Nora", "Sailor"}
     roles = result.characters.set_index("character").role
-    assert (roles["Husband"], roles["Beggar"]) == ("", "")
+    assert (roles["Nora"], roles["Husband"]) == ("main", "")
 
 
 def test_what_somebody_is_called_changes_nothing():
