@@ -21,7 +21,7 @@ from storymind.core.records import (
     Verdicts,
 )
 
-# Low, as the character is known to have the emotion. Chosen on validation.
+# Low, as the character is known to have the emotion.
 LIKELY_CUE = 0.15
 
 
